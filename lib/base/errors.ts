@@ -1,0 +1,18 @@
+/** A problem that the user can fix. Its message is one sentence that says how; no stack is shown. */
+export class UserError extends Error {
+  override name = "UserError";
+}
+
+/** A failure that says what may be logged about it: its message and these fields, and no cause. */
+export class DescribedError extends Error {
+  override name = "DescribedError";
+
+  constructor(message: string, readonly fields: Readonly<Record<string, unknown>>) {
+    super(message);
+  }
+}
+
+/** The text of anything thrown. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
