@@ -1,0 +1,37 @@
+/** The real programs that tests run. Each is installed into the user's cache on first use. */
+import { dirname, join } from "node:path";
+import { findProgram } from "../../lib/base/files.ts";
+import { NEVER } from "../../lib/base/signal.ts";
+import { installed } from "../../lib/local/cache.ts";
+import { installFromConda } from "../../lib/local/conda.ts";
+import { findJmp, installJmp } from "../../lib/local/jmp.ts";
+import { findKubernetesTool } from "../../lib/local/tools.ts";
+
+/** One line a tool. `deno task test` installs them all before the first test. */
+export const TOOLS = {
+  "etcd": () => findKubernetesTool("etcd", NEVER),
+  "kube-apiserver": () => findKubernetesTool("kube-apiserver", NEVER),
+  "kube-controller-manager": () => findKubernetesTool("kube-controller-manager", NEVER),
+  "kubectl": () => findKubernetesTool("kubectl", NEVER),
+  "jmp": () => findJmp(NEVER),
+  "j": async () => join(dirname(await Deno.realPath(await findJmp(NEVER))), "j"),
+  "actionlint": () => fromConda("actionlint"),
+  "grpcurl": () => fromConda("grpcurl"),
+  "hadolint": () => fromConda("hadolint"),
+  "helm": () => fromConda("helm", "kubernetes-helm"),
+} satisfies Record<string, () => Promise<string>>;
+
+/** The absolute path of a tool. */
+export function tool(name: keyof typeof TOOLS): Promise<string> {
+  return TOOLS[name]();
+}
+
+/** The path of this release of `jmp`, whatever is on PATH. */
+export function jmpVersion(version: string): Promise<string> {
+  return installJmp(version, NEVER);
+}
+
+async function fromConda(program: string, name = program): Promise<string> {
+  const install = (folder: string): Promise<void> => installFromConda(folder, [name], NEVER);
+  return await findProgram(program) ?? join(await installed(name, install, NEVER), "bin", program);
+}
