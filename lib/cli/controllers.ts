@@ -1,0 +1,18 @@
+/** Every controller, by the name that `--controllers` takes. Each is loaded only if it runs. */
+import { Client, Exporter, ExporterAccessPolicy, Lease } from "../gen/jumpstarter.ts";
+import type { Kind, Resource } from "../gen/resource.ts";
+import type { Controller, Runtime } from "../runtime/mod.ts";
+import type { RunFlags } from "./run.ts";
+
+export interface Wiring {
+  /** The CRDs it needs. It runs by default where the first is installed. */
+  readonly kinds: readonly [Kind<Resource>, ...Kind<Resource>[]];
+  build(runtime: Runtime, flags: RunFlags): Promise<Controller | Controller[]>;
+}
+
+export const CONTROLLERS: ReadonlyMap<string, Wiring> = new Map<string, Wiring>([
+  ["jumpstarter", {
+    kinds: [Exporter, Client, Lease, ExporterAccessPolicy],
+    build: async (...args) => (await import("../jumpstarter/mod.ts")).jumpstarter(...args),
+  }],
+]);

@@ -1,0 +1,29 @@
+/** The command line. A command's file only declares it, and loads the rest when it runs. */
+import { Command, CommanderError } from "commander";
+import { UserError } from "../base/errors.ts";
+import { printable } from "../base/text.ts";
+import { crdsCommand } from "./crds.ts";
+import { runCommand } from "./run.ts";
+
+const COMMANDS = [
+  runCommand,
+  crdsCommand,
+];
+
+/** Runs one command and answers its exit code. A command may set `Deno.exitCode`. */
+export async function main(args: readonly string[]): Promise<number> {
+  const program = new Command("rollcall")
+    .description("A Kubernetes operator for Jumpstarter labs, Memgraph and HyperFleet.")
+    .showHelpAfterError("Add --help to see what this command takes.")
+    .exitOverride();
+  for (const command of COMMANDS) program.addCommand(command().copyInheritedSettings(program));
+  try {
+    await program.parseAsync([...args], { from: "user" });
+    return Deno.exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    if (!(error instanceof UserError)) throw error;
+    console.error("rollcall: %s", printable(error.message));
+    return 1;
+  }
+}

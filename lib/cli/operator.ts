@@ -1,0 +1,71 @@
+/** From the flags of `run` to running controllers. */
+import { UserError } from "../base/errors.ts";
+import { parseBindAddress } from "../base/listen.ts";
+import { checkCrds, isServed } from "../kube/discovery.ts";
+import { INSTALL_CRDS } from "../runtime/cache.ts";
+import { type Controller, operate, type OperatorOptions, type Runtime } from "../runtime/mod.ts";
+import { openRuntime, type Seams } from "./cluster.ts";
+import { CONTROLLERS, type Wiring } from "./controllers.ts";
+import type { RunFlags } from "./run.ts";
+import type { ServerFlags } from "./shared.ts";
+
+export interface Embedding extends Seams {
+  readonly onReady?: () => void;
+}
+
+/** Runs the operator until the signal aborts. */
+export async function runOperator(
+  flags: RunFlags,
+  embedding: Embedding,
+  signal: AbortSignal,
+): Promise<void> {
+  const named = flags.controllers?.split(",").map((name) => wiringOf(name.trim()));
+  const options = {
+    ...listeners(flags),
+    leaderElect: parseSwitch(flags.leaderElect, "--leader-elect"),
+    onReady: embedding.onReady,
+  };
+  try {
+    using runtime = await openRuntime(flags, embedding, signal);
+    const controllers: Controller[] = [];
+    for (const { kinds, build } of new Set(named ?? await installed(runtime, signal))) {
+      const problem = await checkCrds(runtime.kube, kinds, signal);
+      if (problem) throw new UserError(`${problem}; run ${INSTALL_CRDS}.`);
+      controllers.push(...[await build(runtime, flags)].flat());
+    }
+    await operate(runtime, controllers, options, signal);
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  }
+}
+
+export function listeners(
+  flags: ServerFlags,
+): Pick<OperatorOptions, "healthAddress" | "metricsAddress"> {
+  return {
+    healthAddress: parseBindAddress(flags.healthProbeBindAddress, "--health-probe-bind-address"),
+    metricsAddress: parseBindAddress(flags.metricsBindAddress, "--metrics-bind-address"),
+  };
+}
+
+function wiringOf(name: string): Wiring {
+  const wiring = CONTROLLERS.get(name);
+  if (wiring) return wiring;
+  const known = [...CONTROLLERS.keys()].join(", ");
+  throw new UserError(`There is no controller ${JSON.stringify(name)}; choose from ${known}.`);
+}
+
+async function installed({ kube }: Runtime, signal: AbortSignal): Promise<Wiring[]> {
+  const found: Wiring[] = [];
+  for (const wiring of CONTROLLERS.values()) {
+    if (await isServed(kube, wiring.kinds[0], signal)) found.push(wiring);
+  }
+  if (found.length > 0) return found;
+  throw new UserError(`The cluster has none of rollcall's CRDs; run ${INSTALL_CRDS}.`);
+}
+
+function parseSwitch(value: boolean | string, flag: string): boolean {
+  if (/^(true|t|1)$/i.test(String(value))) return true;
+  if (/^(false|f|0)$/i.test(String(value))) return false;
+  throw new UserError(`${flag} must be true or false, not ${JSON.stringify(value)}.`);
+}
