@@ -14,7 +14,7 @@ export async function installFromConda(
     const conda = await findProgram(name);
     if (!conda) continue;
     const channel = ["--override-channels", "-c", "conda-forge"];
-    const args = ["create", "--yes", "--quiet", "--prefix", folder, ...channel, ...packages];
+    const args = ["create", "--yes", "--prefix", folder, ...channel, ...packages];
     return await runInstaller(conda, args, signal);
   }
   const pixi = await findProgram("pixi");

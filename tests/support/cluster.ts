@@ -9,7 +9,7 @@ import { messageOf } from "../../lib/base/errors.ts";
 import { lock, readIfPresent, readOrCreate, writePrivate } from "../../lib/base/files.ts";
 import { runToEnd } from "../../lib/base/process.ts";
 import { NEVER } from "../../lib/base/signal.ts";
-import { Kube } from "../../lib/kube/api.ts";
+import { Kube } from "../../lib/kube/client.ts";
 import { connect } from "../../lib/kube/connect.ts";
 import type { Transport } from "../../lib/kube/transport.ts";
 import { type Cluster, type ClusterOptions, startCluster } from "../../lib/local/cluster.ts";

@@ -17,7 +17,6 @@ export const TOOLS = {
   "j": async () => join(dirname(await Deno.realPath(await findJmp(NEVER))), "j"),
   "actionlint": () => fromConda("actionlint"),
   "grpcurl": () => fromConda("grpcurl"),
-  "hadolint": () => fromConda("hadolint"),
   "helm": () => fromConda("helm", "kubernetes-helm"),
 } satisfies Record<string, () => Promise<string>>;
 
