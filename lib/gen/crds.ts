@@ -4,7 +4,20 @@ import exporteraccesspolicies from "../../crds/exporteraccesspolicies.jumpstarte
   type: "text",
 };
 import exporters from "../../crds/exporters.jumpstarter.dev.yaml" with { type: "text" };
+import exportersets from "../../crds/exportersets.virtualtarget.jumpstarter.dev.yaml" with {
+  type: "text",
+};
 import leases from "../../crds/leases.jumpstarter.dev.yaml" with { type: "text" };
+import virtualtargetclasses from "../../crds/virtualtargetclasses.virtualtarget.jumpstarter.dev.yaml" with {
+  type: "text",
+};
 
 /** The YAML of every CustomResourceDefinition. */
-export const CRDS: readonly string[] = [clients, exporteraccesspolicies, exporters, leases];
+export const CRDS: readonly string[] = [
+  clients,
+  exporteraccesspolicies,
+  exporters,
+  exportersets,
+  leases,
+  virtualtargetclasses,
+];
