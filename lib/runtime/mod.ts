@@ -6,6 +6,7 @@
 export { Cache } from "./cache.ts";
 export type { Recorder } from "./events.ts";
 export { operate, type OperatorOptions } from "./operator.ts";
+export { onOwnedChange, Owned } from "./owned.ts";
 export { WorkQueue } from "./queue.ts";
 export { type Controller, type Env, Runtime } from "./runtime.ts";
 export { StatusWriter } from "./status.ts";
