@@ -17,7 +17,7 @@ import {
 } from "yaml";
 import { UserError } from "./errors.ts";
 
-const MAX_SIZE = 2 * 2 ** 20;
+export const MAX_YAML_BYTES = 2 * 2 ** 20;
 const MAX_DEPTH = 100;
 const MAX_ALIASES = 1000;
 
@@ -55,8 +55,10 @@ export function parseYaml(input: string | Uint8Array, source: string): YamlDocum
 
 /** Reads every document that is not blank. `source` names the input in errors. */
 export function parseYamlDocuments(input: string | Uint8Array, source: string): YamlDocument[] {
-  if (input.length > MAX_SIZE) {
-    throw new UserError(`${source} is larger than ${MAX_SIZE / 2 ** 20} MiB; make it smaller.`);
+  if (input.length > MAX_YAML_BYTES) {
+    throw new UserError(
+      `${source} is larger than ${MAX_YAML_BYTES / 2 ** 20} MiB; make it smaller.`,
+    );
   }
   const text = decode(input, source).replace(/^\ufeff/gm, "").replace(/\r\n?/g, "\n");
   const lines = new LineCounter();
