@@ -54,12 +54,14 @@ async function download(
   using deadline = new Scope(signal, DOWNLOAD_TIMEOUT);
   const published = await (await request(checksumUrl, deadline.signal)).text();
   const hash = createHash("sha256");
-  using file = await Deno.create(path);
-  const writer = file.writable.getWriter();
-  for await (const chunk of (await request(url, deadline.signal)).body ?? []) {
-    hash.update(chunk);
-    await writer.write(chunk);
-  }
+  const hashing = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, output) {
+      hash.update(chunk);
+      output.enqueue(chunk);
+    },
+  });
+  const { body } = await request(url, deadline.signal);
+  await Deno.writeFile(path, body?.pipeThrough(hashing) ?? new Uint8Array());
   if (hash.digest("hex") !== checksumOf(basename(url), published)) {
     throw new UserError(`${url} does not match its published checksum`);
   }
