@@ -1,4 +1,5 @@
 /** What the generated service descriptors in `proto/` are made of. */
+import protobuf from "protobufjs/minimal.js";
 
 /** A message as it is written: any field, at any depth, can be left out. */
 export type Init<T> = T extends string | number | boolean | Uint8Array | undefined ? T
@@ -8,8 +9,8 @@ export type Init<T> = T extends string | number | boolean | Uint8Array | undefin
 
 export interface Codec<T> {
   encode(message: Init<T>): Uint8Array;
-  /** Throws if the bytes are no such message. */
-  decode(bytes: Uint8Array): T;
+  /** Throws if the bytes are no such message. `onField` can throw to stop a costly one early. */
+  decode(bytes: Uint8Array, onField?: () => void): T;
 }
 
 export type MethodKind = "unary" | "stream" | "duplex";
@@ -30,13 +31,19 @@ export interface ServiceDescriptor {
 /** A message class of protobufjs's static code. */
 export interface MessageClass {
   encode(message: unknown): { finish(): Uint8Array };
-  decode(bytes: Uint8Array): object;
+  decode(reader: protobuf.Reader): object;
 }
 
 export function codec<T>(type: MessageClass): Codec<T> {
   return {
     encode: (message) => type.encode(message).finish(),
-    decode: (bytes) => plain(type.decode(bytes)) as T,
+    decode(bytes, onField) {
+      const reader = protobuf.Reader.create(bytes);
+      const { tag } = reader;
+      reader.discardUnknown = true;
+      reader.tag = () => (onField?.(), tag.call(reader));
+      return plain(type.decode(reader)) as T;
+    },
   };
 }
 
