@@ -3,9 +3,11 @@ import { Command, CommanderError } from "commander";
 import { UserError } from "../base/errors.ts";
 import { printable } from "../base/text.ts";
 import { crdsCommand } from "./crds.ts";
+import { localCommand } from "./local.ts";
 import { runCommand } from "./run.ts";
 
 const COMMANDS = [
+  localCommand,
   runCommand,
   crdsCommand,
 ];

@@ -26,16 +26,18 @@ export function serverCommand(name: string): Command {
   return clusterCommand(name)
     .option("--health-probe-bind-address <address>", "/healthz and /readyz; 0 is off", ":8081")
     .option("--metrics-bind-address <address>", "/metrics; 0 is off", "0")
-    .addOption(
-      new Option("--log-level <level>", "the least that is logged")
-        .choices(["debug", "info", "warning", "error"]).default("info"),
-    )
+    .addOption(logLevelOption().default("info"))
     .addOption(
       new Option("--log-format <format>", "text on a terminal, else json").choices([
         "json",
         "text",
       ]),
     );
+}
+
+export function logLevelOption(): Option {
+  return new Option("--log-level <level>", "the least that is logged")
+    .choices(["debug", "info", "warning", "error"]);
 }
 
 export function examples(...lines: string[]): string {

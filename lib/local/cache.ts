@@ -2,7 +2,7 @@
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { SECOND } from "../base/clock.ts";
-import { UserError } from "../base/errors.ts";
+import { messageOf, UserError } from "../base/errors.ts";
 import { lock, readIfPresent, removeIfPresent } from "../base/files.ts";
 import { describeExit, runToEnd } from "../base/process.ts";
 
@@ -12,6 +12,12 @@ const COMPLETE = ".complete";
 function cacheDir(): string {
   const shared = Deno.env.get("XDG_CACHE_HOME") || join(homedir(), ".cache");
   return resolve(Deno.env.get("ROLLCALL_CACHE") || join(shared, "rollcall"));
+}
+
+/** The cache's folder of this name, if it has been installed. */
+export async function cached(name: string): Promise<string | undefined> {
+  const folder = join(cacheDir(), name);
+  if (await readIfPresent(join(folder, COMPLETE)) !== undefined) return folder;
 }
 
 /**
@@ -24,13 +30,13 @@ export async function installed(
   signal: AbortSignal,
 ): Promise<string> {
   const folder = join(cacheDir(), name);
-  const isComplete = async (): Promise<boolean> =>
-    await readIfPresent(join(folder, COMPLETE)) !== undefined;
-  if (await isComplete()) return folder;
-  await Deno.mkdir(cacheDir(), { recursive: true });
+  if (await cached(name)) return folder;
+  await Deno.mkdir(cacheDir(), { recursive: true }).catch((error) => {
+    throw new UserError(`Cannot make the cache (${messageOf(error)}); set ROLLCALL_CACHE.`);
+  });
   using _progress = showProgress(`Installing ${name} into ${cacheDir()}`);
   using _lock = await lock(`${folder}.lock`, signal);
-  if (await isComplete()) return folder;
+  if (await cached(name)) return folder;
   await removeIfPresent(folder);
   await install(folder);
   await Deno.writeTextFile(join(folder, COMPLETE), "");

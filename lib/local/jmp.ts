@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { UserError } from "../base/errors.ts";
 import { findProgram } from "../base/files.ts";
 import { runToEnd } from "../base/process.ts";
-import { installed, runInstaller } from "./cache.ts";
+import { cached, installed, runInstaller } from "./cache.ts";
 
 const JMP_VERSION = "0.9.0";
 
@@ -15,7 +15,13 @@ const PYTHONS = ["python3", "python3.14", "python3.13", "python3.12", "python3.1
 
 /** From PATH, else from the cache. Throws a `UserError` if it cannot be installed. */
 export async function findJmp(signal: AbortSignal): Promise<string> {
-  return await findProgram("jmp") ?? await installJmp(JMP_VERSION, signal);
+  return await findInstalledJmp() ?? await installJmp(JMP_VERSION, signal);
+}
+
+/** As `findJmp`, but installs nothing. */
+export async function findInstalledJmp(): Promise<string | undefined> {
+  const folder = await cached(`jmp-${JMP_VERSION}`);
+  return await findProgram("jmp") ?? (folder && join(folder, "bin", "jmp"));
 }
 
 /** One release of `jmp`, in a virtual environment of its own. */

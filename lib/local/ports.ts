@@ -1,11 +1,11 @@
 export const LOOPBACK = "127.0.0.1";
 
-export function isFree(port: number): boolean {
+/** Why the loopback port cannot be listened on, or undefined if it can. */
+export function tryPort(port: number): unknown {
   try {
     Deno.listen({ hostname: LOOPBACK, port }).close();
-    return true;
-  } catch {
-    return false;
+  } catch (error) {
+    return error;
   }
 }
 
@@ -14,10 +14,10 @@ export function isFree(port: number): boolean {
  * the kernel gives to outgoing connections, so that none of those takes it during a restart.
  */
 export function freePort(preferred?: number): number {
-  if (preferred && isFree(preferred)) return preferred;
+  if (preferred && !tryPort(preferred)) return preferred;
   for (let tries = 0; tries < 1000; tries++) {
     const port = 12000 + Math.floor(Math.random() * 20000);
-    if (isFree(port)) return port;
+    if (!tryPort(port)) return port;
   }
   throw new Error(`no free port on ${LOOPBACK}`);
 }
