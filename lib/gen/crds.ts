@@ -7,7 +7,11 @@ import exporters from "../../crds/exporters.jumpstarter.dev.yaml" with { type: "
 import exportersets from "../../crds/exportersets.virtualtarget.jumpstarter.dev.yaml" with {
   type: "text",
 };
+import hyperfleetconfigs from "../../crds/hyperfleetconfigs.hyperfleet.redhat.com.yaml" with {
+  type: "text",
+};
 import leases from "../../crds/leases.jumpstarter.dev.yaml" with { type: "text" };
+import memgraphclusters from "../../crds/memgraphclusters.memgraph.com.yaml" with { type: "text" };
 import virtualtargetclasses from "../../crds/virtualtargetclasses.virtualtarget.jumpstarter.dev.yaml" with {
   type: "text",
 };
@@ -18,6 +22,8 @@ export const CRDS: readonly string[] = [
   exporteraccesspolicies,
   exporters,
   exportersets,
+  hyperfleetconfigs,
   leases,
+  memgraphclusters,
   virtualtargetclasses,
 ];
