@@ -69,6 +69,7 @@ export async function runLocalLab(flags: LocalFlags, signal: AbortSignal): Promi
     (signal) => operate(lab, ready.resolve, signal),
     async (signal) => {
       await Promise.race([ready.promise, aborted(signal)]);
+      signal.throwIfAborted();
       const clientConfig = await prepareSample(lab, flags, since, signal);
       await announce(lab, clientConfig);
     },
