@@ -111,11 +111,13 @@ spec:
                       spotGracePeriod:
                         description: The notice that a spot lease gets before it is evicted. Absent means 30s.
                         type: string
+                        pattern: '^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$'
                       idleTimeout:
                         description: A lease that has had no tunnel for this long ends when another waits for its exporter.
                         type: string
+                        pattern: '^([0-9]+(\.[0-9]+)?(ms|s|m|h))+$'
                       extendWhileInUse:
-                        description: Extends a lease in use while nobody waits, up to maximumDuration, which must be set.
+                        description: Extends a lease in use while nobody waits, up to maximumDuration.
                         type: boolean
             status:
               description: Unused.
