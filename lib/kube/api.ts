@@ -41,6 +41,7 @@ export interface Preconditions {
 type Query = Readonly<Record<string, string | number | boolean | undefined>>;
 
 const PAGE_SIZE = 500;
+const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 const MERGE_PATCH = "application/merge-patch+json";
 /** A field that the installed CRD lacks must fail the write, or it would be retried for ever. */
 const WRITE: Query = { fieldManager: "rollcall", fieldValidation: "Strict" };
@@ -176,6 +177,8 @@ export class Api<T extends Resource> {
     object.apiVersion = this.kind.apiVersion;
     object.kind = this.kind.kind;
     Object.assign(object.metadata, { managedFields: undefined });
+    // kubectl's copy of the object would carry a Secret's values into its metadata.
+    Reflect.deleteProperty(object.metadata.annotations ?? {}, LAST_APPLIED);
     return object;
   }
 }

@@ -53,8 +53,9 @@ export class Kube {
     if (response.ok) return response;
     // A proxy in between answers with a page of its own.
     const failure: Failure | undefined = await response.json().catch(() => undefined);
-    const retryAfterSeconds = Number(response.headers.get("retry-after")) || 0;
-    throw toApiError({ details: { retryAfterSeconds }, ...failure, code: response.status });
+    const retryAfterSeconds = Number(response.headers.get("retry-after")) ||
+      failure?.details?.retryAfterSeconds;
+    throw toApiError({ ...failure, details: { retryAfterSeconds }, code: response.status });
   }
 }
 

@@ -1,5 +1,5 @@
 import { type Clock, systemClock } from "../base/clock.ts";
-import { messageOf, UserError } from "../base/errors.ts";
+import { messageOf } from "../base/errors.ts";
 import { logger } from "../base/log.ts";
 import { NEVER, onAbort, Scope, TimeoutError } from "../base/signal.ts";
 import { type Certificates, type Credentials, CredentialStore } from "./credentials.ts";
@@ -127,7 +127,7 @@ class Link implements Connection {
       }
       this.#credentials.doubt(); // The authority may have been replaced.
       const [, advice] = ADVICE.find(([pattern]) => pattern.test(complaint)) ?? [];
-      throw advice ? new UserError(`The API server's certificate ${advice}.`) : error;
+      throw advice ? new Error(`its certificate ${advice}`) : error;
     }
   }
 

@@ -31,7 +31,11 @@ export interface Failure {
 
 export function toApiError({ code = 500, reason = "", message, details }: Failure): ApiError {
   const retryAfter = (details?.retryAfterSeconds ?? 0) * 1000;
-  return new ApiError(code, reason, message ?? `the API server answered ${code}`, retryAfter);
+  // A patch that cannot be decoded is quoted with the whole object, which may be a Secret.
+  const text = typeof message === "string"
+    ? message.replace(/^.*? patch: Invalid value: ".*": /s, "the patch is invalid: ")
+    : `the API server answered ${code}`;
+  return new ApiError(code, reason, text, retryAfter);
 }
 
 function hasCode(code: number): (error: unknown) => boolean {

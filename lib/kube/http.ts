@@ -2,12 +2,13 @@
  * Pools of HTTP/1.1 connections to the API server. Over HTTP/2, one unread watch or one dead
  * connection would stall every request.
  */
+import { Buffer } from "node:buffer";
 import type { AgentOptions } from "node:https";
 import { isIP } from "node:net";
 import process from "node:process";
 import { UserError } from "../base/errors.ts";
 import type { Certificates } from "./credentials.ts";
-import type { Endpoint, Header } from "./profile.ts";
+import type { Endpoint, Header, Profile } from "./profile.ts";
 import type { KubeRequest } from "./transport.ts";
 
 export interface Pool {
@@ -51,8 +52,15 @@ export function fetchPool({ server, proxy }: Endpoint, { ca, cert, key }: Certif
 }
 
 /** The pool for what `fetch` cannot do. */
-export function nodePool(endpoint: Endpoint, certificates: Certificates): Pool {
-  const { server, serverName, insecure, proxy } = endpoint;
+export function nodePool(profile: Profile, certificates: Certificates): Pool {
+  const { server, serverName, insecure, proxy } = profile;
+  // Deno would encode such a header twice, and so name somebody else.
+  if (profile.headers.some(([, value]) => /[^ -~]/.test(value))) {
+    throw new UserError(
+      "With these TLS or proxy settings only ASCII names can be impersonated; use that user's " +
+        "own credentials.",
+    );
+  }
   if (proxy?.startsWith("socks")) {
     throw new UserError(
       "A SOCKS proxy-url does not work with tls-server-name, insecure-skip-tls-verify or this " +
@@ -97,10 +105,8 @@ export function nodePool(endpoint: Endpoint, certificates: Certificates): Pool {
         signal.addEventListener("abort", abort);
         outgoing.on("error", reject).on("close", () => signal.removeEventListener("abort", abort));
         for (const [name, value] of headers) outgoing.appendHeader(name, value);
-        // As bytes, or the headers would be encoded as UTF-8 along with it.
-        const bytes = body === undefined ? undefined : new TextEncoder().encode(body);
-        if (bytes) outgoing.setHeader("content-length", bytes.length);
-        outgoing.end(bytes);
+        if (body) outgoing.setHeader("content-length", Buffer.byteLength(body));
+        outgoing.end(body);
       }),
     close() {
       agent.maxFreeSockets = 0;

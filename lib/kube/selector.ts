@@ -212,3 +212,11 @@ export function toLabelSelector(selector: Selector): LabelSelector {
     ...matchExpressions.length && { matchExpressions },
   };
 }
+
+/** Whether an object meets a field selector, such as `metadata.name=a,status.phase!=Failed`. */
+export function matchesFields(fieldSelector: string, object: object): boolean {
+  return fieldSelector.matchAll(/([\w.]+)(!?)==?([^,]*)/g).every(([, path = "", not, wanted]) => {
+    const value = path.split(".").reduce<unknown>((parent, key) => Object(parent)[key], object);
+    return (String(value ?? "") === wanted) !== (not === "!");
+  });
+}

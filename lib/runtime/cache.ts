@@ -5,7 +5,7 @@ import type { Draft, Resource } from "../gen/resource.ts";
 import type { Api } from "../kube/api.ts";
 import { isConflict, isForbidden, isNotFound } from "../kube/errors.ts";
 import type { Patch } from "../kube/patch.ts";
-import { matches, parseSelector, type Selector } from "../kube/selector.ts";
+import { matches, matchesFields, parseSelector, type Selector } from "../kube/selector.ts";
 import { Store } from "./store.ts";
 import { watch, type WatchOptions } from "./watch.ts";
 
@@ -51,11 +51,14 @@ export class Cache<T extends Resource> extends Store<T> {
     const { optional, ...selection } = this.options;
     const { kind } = this.api.kind;
     let failing = false;
+    let watched = false;
     for await (const change of watch(this.api, selection, signal)) {
       if (change.type === "INTERRUPTED") {
         const { error } = change;
         const refused = !this.#listed && (isForbidden(error) || isNotFound(error));
         if (refused && !optional) throw this.#cannotList(error);
+        // Later on, a restarting API server refuses for a moment what it will allow again.
+        if (!watched && !optional && isForbidden(error)) throw this.#cannotList(error, "watch");
         if (!this.#listed && optional) this.#filled.resolve();
         if (refused) continue;
         interruptions.inc({ kind });
@@ -68,6 +71,7 @@ export class Cache<T extends Resource> extends Store<T> {
         this.observe(change.object, change.type !== "DELETED");
       }
       failing = change.type === "INTERRUPTED";
+      watched ||= this.#listed && change.type !== "SNAPSHOT";
     }
   }
 
@@ -148,17 +152,19 @@ export class Cache<T extends Resource> extends Store<T> {
   #fold(object: T): T {
     const { apiVersion, kind, metadata } = object;
     const kept = this.options.metadataOnly ? { apiVersion, kind, metadata } as T : object;
-    this.learn(kept, matches(this.#selector, metadata.labels));
+    const selected = matches(this.#selector, metadata.labels) &&
+      matchesFields(this.options.fieldSelector ?? "", object);
+    this.learn(kept, selected);
     return object;
   }
 
-  #cannotList(error: unknown): UserError {
+  #cannotList(error: unknown, verb = "list"): UserError {
     const { kind: { plural, apiVersion }, namespace } = this.api;
     const where = namespace === undefined ? "across the cluster" : `in namespace ${namespace}`;
     return new UserError(
       isNotFound(error)
         ? `The cluster has no CRD for ${plural} (${apiVersion}); install it with ${INSTALL_CRDS}.`
-        : `This account may not list ${plural} (${apiVersion}) ${where}; grant it get, list and ` +
+        : `This account may not ${verb} ${plural} (${apiVersion}) ${where}; grant it get, list and ` +
           "watch, as the Helm chart's roles do.",
     );
   }

@@ -36,12 +36,14 @@ export class Election {
     let leads = false;
     using _metric = leading.from(() => [[{ lock }, Number(leads)]]);
     try {
-      while (await this.#acquire(signal)) {
+      while (true) {
+        const since = await this.#acquire(signal);
+        if (since === undefined) return;
         log.info("leading", { lock });
         leads = true;
         await using term = new TaskGroup(signal);
         term.spawn(work);
-        await this.#hold(term.signal);
+        await this.#hold(since, term.signal);
         leads = false;
         if (!term.signal.aborted) log.warn("lost the leader lock", { lock });
       }
@@ -50,27 +52,27 @@ export class Election {
     }
   }
 
-  async #acquire(signal: AbortSignal): Promise<boolean> {
+  /** Answers when the winning attempt began, since others count from before its answer came. */
+  async #acquire(signal: AbortSignal): Promise<number | undefined> {
     for (let failing = false; !signal.aborted; await sleep(LOOK_EVERY, signal, this.clock)) {
       try {
         using attempt = new Scope(signal, GIVE_UP, this.clock);
-        if (await this.#take(attempt.signal)) return true;
+        const started = this.clock.monotonic();
+        if (await this.#take(attempt.signal)) return started;
         failing = false;
       } catch (error) {
         if (!this.#seen && (isForbidden(error) || isNotFound(error))) throw this.#refused(error);
         if (signal.aborted || isConflict(error) || failing) continue;
-        log.warn("cannot read the leader lock", { lock: this.name, error });
+        log.warn("cannot take the leader lock", { lock: this.name, error });
         failing = true;
       }
     }
-    return false;
   }
 
   /** Renews until aborted, displaced, or out of touch for too long. */
-  async #hold(signal: AbortSignal): Promise<void> {
-    let renewed = this.clock.monotonic();
+  async #hold(renewed: number, signal: AbortSignal): Promise<void> {
     for (let pause = RENEW_EVERY;;) {
-      await sleep(pause, signal, this.clock);
+      await sleep(Math.min(pause, renewed + GIVE_UP - this.clock.monotonic()), signal, this.clock);
       const started = this.clock.monotonic();
       if (signal.aborted || started - renewed >= GIVE_UP) return;
       using attempt = new Scope(signal, renewed + GIVE_UP - started, this.clock);

@@ -19,6 +19,8 @@ export class StatusWriter<T extends Observed> {
     const status = mergePatch(object.status, updated(object, update, this.clock.now()).status);
     if (status === undefined) return object;
     const stored = await this.cache.patchStatus(object, { status } as Patch<T>, signal);
+    // The API server drops a write that its defaults undo.
+    if (stored.metadata.resourceVersion === object.metadata.resourceVersion) return stored;
     for (const notice of update.events ?? []) this.record(stored, notice);
     return stored;
   }

@@ -1,6 +1,9 @@
 import { MultiMap } from "../base/collections.ts";
+import { logger } from "../base/log.ts";
 import type { Resource } from "../gen/resource.ts";
 import { compareVersions } from "../kube/meta.ts";
+
+const log = logger("cache");
 
 /** `before` is undefined for a new object, and `after` for one that has gone. */
 export type Listener<T> = (after: T | undefined, before: T | undefined, key: string) => void;
@@ -12,8 +15,10 @@ export interface Index<T> {
 /** Stands in for an object that we know has gone while the watch still speaks of it. */
 interface Tombstone {
   readonly uid: string;
-  /** The version at which it left the selection; undefined if it was deleted. */
-  readonly version?: string;
+  /** The last version that we saw. Nothing older may come back, under any uid. */
+  readonly version: string;
+  /** False if it only left the selection, and so may return. */
+  readonly deleted: boolean;
 }
 
 /**
@@ -49,7 +54,7 @@ export class Store<T extends Resource> {
 
   /** As `subscribe`, starting with every object there is. */
   follow(listener: Listener<T>): Disposable {
-    for (const [key, object] of this.#objects) listener(object, undefined, key);
+    for (const [key, object] of this.#objects) tell(listener, object, undefined, key);
     return this.subscribe(listener);
   }
 
@@ -72,7 +77,7 @@ export class Store<T extends Resource> {
     }
     const listed = new Map(items.map((item) => [this.keyOf(item), item]));
     for (const [key, tombstone] of this.#tombstones) {
-      const caughtUp = compareVersions(tombstone.version ?? "0", version) <= 0;
+      const caughtUp = compareVersions(tombstone.version, version) <= 0;
       if (caughtUp && listed.get(key)?.metadata.uid !== tombstone.uid) this.#tombstones.delete(key);
     }
     for (const [key, object] of this.#objects) {
@@ -89,7 +94,7 @@ export class Store<T extends Resource> {
     this.#position = resourceVersion;
     if (present) return this.#put(object);
     const tombstone = this.#tombstones.get(key);
-    if (tombstone?.uid === uid && compareVersions(tombstone.version ?? "0", resourceVersion) <= 0) {
+    if (tombstone?.uid === uid && compareVersions(tombstone.version, resourceVersion) <= 0) {
       this.#tombstones.delete(key);
     }
     const known = this.get(key);
@@ -109,16 +114,22 @@ export class Store<T extends Resource> {
   protected bury(object: T, version?: string): void {
     const key = this.keyOf(object);
     const { uid } = object.metadata;
-    if (this.get(key)?.metadata.uid !== uid) return;
-    this.#tombstones.set(key, { uid, version });
+    const known = this.get(key)?.metadata;
+    if (known?.uid !== uid) return;
+    this.#tombstones.set(key, {
+      uid,
+      version: version ?? known.resourceVersion,
+      deleted: !version,
+    });
     this.#set(key, undefined);
   }
 
   #put(object: T): void {
     const key = this.keyOf(object);
     const tombstone = this.#tombstones.get(key);
-    if (tombstone?.uid === object.metadata.uid) {
-      if (tombstone.version === undefined || !isAfter(object, tombstone.version)) return;
+    if (tombstone) {
+      if (tombstone.deleted && tombstone.uid === object.metadata.uid) return;
+      if (!isAfter(object, tombstone.version)) return;
       this.#tombstones.delete(key);
     }
     const known = this.get(key);
@@ -129,7 +140,17 @@ export class Store<T extends Resource> {
     const before = this.get(key);
     if (after) this.#objects.set(key, after);
     else this.#objects.delete(key);
-    for (const listener of this.#listeners) listener(after, before, key);
+    for (const listener of this.#listeners) tell(listener, after, before, key);
+  }
+}
+
+/** One object's bad data must not end the watch that every other object depends on. */
+function tell<T extends Resource>(listener: Listener<T>, ...change: Parameters<Listener<T>>): void {
+  try {
+    listener(...change);
+  } catch (error) {
+    const [after, before, key] = change;
+    log.error("cannot handle a change", { kind: (after ?? before)?.kind, key, error });
   }
 }
 
