@@ -1,0 +1,81 @@
+/** The ConfigMap from which `jmp admin` and the login service take the authority to trust. */
+import { X509Certificate } from "node:crypto";
+import { SECOND } from "../../base/clock.ts";
+import { logger } from "../../base/log.ts";
+import { sleep } from "../../base/signal.ts";
+import { ConfigMap } from "../../gen/builtin.ts";
+import { warning } from "../../runtime/conditions.ts";
+import { type Cache, type Runtime, WorkQueue } from "../../runtime/mod.ts";
+import { AUTHORITY_NAME, AUTHORITY_SECRET } from "./issued.ts";
+import type { ServingCertificate } from "./mod.ts";
+
+export const CA_CONFIG_MAP = "jumpstarter-service-ca-cert";
+
+/** After a write, in case an installer keeps putting its own version back. */
+const REST = 5 * SECOND;
+
+const log = logger("tls");
+
+export class PublishedAuthority {
+  readonly #maps: Cache<ConfigMap>;
+
+  constructor(readonly runtime: Runtime, readonly certificate: ServingCertificate) {
+    const fieldSelector = `metadata.name=${CA_CONFIG_MAP}`;
+    this.#maps = runtime.cache(ConfigMap, runtime.namespace, { fieldSelector });
+  }
+
+  /** What is published, in PEM. Empty means the system's roots. */
+  get bundle(): string {
+    return this.#maps.get(CA_CONFIG_MAP)?.data?.["ca.crt"] ?? "";
+  }
+
+  /**
+   * Publishes our authority while it signs the certificate, and withdraws it when files do.
+   * Someone else's is never touched. Answers whether it wrote.
+   */
+  async publish(signal: AbortSignal): Promise<boolean> {
+    const wanted = this.certificate.authority ?? "";
+    const settled = (): boolean =>
+      wanted ? this.bundle.replaceAll("\r", "").includes(wanted.trim()) : !isOurs(this.bundle);
+    if (settled()) return false;
+    const map = await this.#maps.refresh(CA_CONFIG_MAP, signal);
+    if (settled()) return false;
+    const data = { "ca.crt": wanted };
+    if (!map) await this.#maps.create({ metadata: { name: CA_CONFIG_MAP }, data }, signal);
+    else if (!this.bundle.trim() || isOurs(this.bundle)) {
+      await this.#maps.patch(map, { data }, signal);
+    } else {
+      const problem = "ca.crt holds another authority, so new configurations will not trust " +
+        `this controller; add tls.crt of Secret ${AUTHORITY_SECRET} to it, empty it, or set ` +
+        "EXTERNAL_CERT_PEM and EXTERNAL_KEY_PEM.";
+      log.warn("the published authority is not ours", { configMap: CA_CONFIG_MAP, problem });
+      this.runtime.events.recorder("config-controller")(map, warning("ForeignAuthority", problem));
+      return false;
+    }
+    return true;
+  }
+
+  /** Keeps it so until aborted. */
+  async run(signal: AbortSignal): Promise<void> {
+    const { clock } = this.runtime;
+    const queue = new WorkQueue("authority", clock);
+    const wake = (): void => queue.add(CA_CONFIG_MAP);
+    using _maps = this.#maps.subscribe(wake);
+    using _certificate = this.certificate.subscribe(wake);
+    wake();
+    await queue.run(async (_, signal) => {
+      if (await this.publish(signal)) await sleep(REST, signal, clock);
+      return Infinity;
+    }, signal);
+  }
+}
+
+/** Whether the bundle is just one authority that rollcall made. */
+function isOurs(bundle: string): boolean {
+  if (bundle.split("-----BEGIN").length !== 2) return false;
+  try {
+    return new X509Certificate(bundle).subject === `CN=${AUTHORITY_NAME}`;
+  } catch {
+    return false;
+  }
+}
