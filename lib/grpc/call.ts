@@ -1,11 +1,10 @@
 import type { Buffer } from "node:buffer";
 import { constants, type ServerHttp2Stream } from "node:http2";
-import { setImmediate } from "node:timers";
 import { SECOND, systemClock } from "../base/clock.ts";
 import { logger } from "../base/log.ts";
 import type { Connection, Work } from "./connection.ts";
 import { messagesIn, parseTimeout } from "./framing.ts";
-import { endHasArrived } from "./http2.ts";
+import { endHasArrived, reset, stopInput } from "./http2.ts";
 import { Inbound } from "./inbound.ts";
 import { callSeconds, callsEnded } from "./metrics.ts";
 import type { Route, ServerCall } from "./service.ts";
@@ -156,7 +155,7 @@ export class StreamCall implements ServerCall, Work {
     this.#inHand = 0;
     this.#finish(new GrpcError(Code.RESOURCE_EXHAUSTED, "too much data is waiting on this call"));
     // A status cannot overtake data that the peer does not take.
-    if (stuck) this.#reset(constants.NGHTTP2_ENHANCE_YOUR_CALM);
+    if (stuck) reset(this.#stream, constants.NGHTTP2_ENHANCE_YOUR_CALM);
   }
 
   /** Checks the headers, starts the caller's deadline, and gives the route to run. */
@@ -210,29 +209,18 @@ export class StreamCall implements ServerCall, Work {
 
   #sendStatus(status: GrpcError): void {
     const stream = this.#stream;
-    const stopInput = (): void => {
-      if (!endHasArrived(stream)) this.#reset(constants.NGHTTP2_NO_ERROR);
-    };
     this.#timer?.[Symbol.dispose]();
     this.#timer = systemClock.after(this.#connection.host.limits.requestTime, () => {
-      this.#reset(constants.NGHTTP2_CANCEL);
+      reset(stream, constants.NGHTTP2_CANCEL);
     });
     if (!stream.headersSent) {
       stream.respond({ ...HEADERS, ...statusTrailers(status) }, { endStream: true });
-      return stopInput();
+      return stopInput(stream);
     }
     stream.once("wantTrailers", () => {
       stream.sendTrailers(statusTrailers(status));
-      stopInput();
+      stopInput(stream);
     });
     stream.end();
-  }
-
-  /** Waits one turn, in which Deno sends any trailers that are due. */
-  #reset(code: number): void {
-    setImmediate(() => {
-      this.#stream.close(code);
-      this.#stream.destroy();
-    });
   }
 }

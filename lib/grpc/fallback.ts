@@ -7,7 +7,7 @@ import { logger } from "../base/log.ts";
 import { onAbort } from "../base/signal.ts";
 import type { Connection, Work } from "./connection.ts";
 import { LARGEST_MESSAGE } from "./framing.ts";
-import { ignore } from "./http2.ts";
+import { ignore, stopInput } from "./http2.ts";
 
 const log = logger("grpc");
 
@@ -56,9 +56,10 @@ export class HttpRequest implements Work {
       if (this.#over.signal.aborted) return;
       outgoing.statusCode = status;
       for (const [name, value] of headers) outgoing.appendHeader(name, value);
-      // The rest of a refused body is not read, so nothing can follow it on the connection.
-      const unread = !incoming.complete && incoming.httpVersionMajor < 2;
-      if (unread) outgoing.setHeader("connection", "close");
+      // The rest of a refused body is never read.
+      if ("stream" in incoming) {
+        incoming.stream.once("wantTrailers", () => stopInput(incoming.stream));
+      } else if (!incoming.complete) outgoing.setHeader("connection", "close");
       outgoing.end(body);
     });
     await closed;
@@ -82,7 +83,7 @@ export class HttpRequest implements Work {
       body.set(chunk, this.held);
       this.held = size;
       // The connection itself counts what arrives over HTTP/2.
-      if (incoming.httpVersionMajor < 2) connection.moved(chunk.length);
+      if (!("stream" in incoming)) connection.moved(chunk.length);
     };
     using _gone = onAbort(this.#over.signal, () => reject(this.#over.signal.reason));
     using _deadline = systemClock.after(connection.host.limits.requestTime, () => {

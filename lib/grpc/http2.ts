@@ -1,5 +1,5 @@
 /** What server and client both need in order to use Deno's node:http2 safely. */
-import type { Http2Session, Settings } from "node:http2";
+import { constants, type Http2Session, type Http2Stream, type Settings } from "node:http2";
 import type { Readable } from "node:stream";
 import { setImmediate } from "node:timers";
 import { KIB, MIB } from "./framing.ts";
@@ -39,6 +39,19 @@ function destroyLater(this: Http2Session, error?: Error, code?: number): void {
 /** Whether the end of input has arrived. `readableEnded` tells only once all before it is read. */
 export function endHasArrived(stream: Readable): boolean {
   return Reflect.get(stream, "_readableState").ended;
+}
+
+/** Resets the stream after one turn, in which Deno sends any trailers that are due. */
+export function reset(stream: Http2Stream, code: number): void {
+  setImmediate(() => {
+    stream.close(code);
+    stream.destroy();
+  });
+}
+
+/** After the whole response, tells a peer that is still sending to stop. */
+export function stopInput(stream: Http2Stream): void {
+  if (!endHasArrived(stream)) reset(stream, constants.NGHTTP2_NO_ERROR);
 }
 
 /** What a stream's buffer takes of memory, where a flood of tiny pieces outweighs its bytes. */

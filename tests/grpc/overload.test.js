@@ -1,0 +1,145 @@
+import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { aborted } from "../../lib/base/signal.ts";
+import { ControllerService } from "../../lib/gen/proto/jumpstarter.ts";
+import { connect } from "../../lib/grpc/client.ts";
+import { frame, MIB } from "../../lib/grpc/framing.ts";
+import { Code } from "../../lib/grpc/mod.ts";
+import { eventually } from "../support/wait.ts";
+import { frameHeader, http2Peer } from "./peers.ts";
+import { metric, serveController, startServer } from "./server.ts";
+
+const { dial, status } = ControllerService.methods;
+const EMPTY = frame(new Uint8Array());
+const buffered = () => metric("rollcall_grpc_buffered_bytes");
+const openCalls = () => metric("rollcall_grpc_open_calls");
+const refused = () => metric("rollcall_grpc_calls_total", { code: "RESOURCE_EXHAUSTED" });
+
+for (const limit of ["connections", "connectionsPerPeer"]) {
+  Deno.test(`past the limit of ${limit}, a peer is refused until another leaves`, async () => {
+    await using server = await startServer({ limits: { [limit]: 2 } });
+    const [first, _second] = [await connect(server), await connect(server)];
+    await assert.rejects(connect(server), { code: Code.UNAVAILABLE });
+    await first[Symbol.asyncDispose]();
+    await eventually(() => connect(server));
+  });
+}
+
+Deno.test("past the server's limit of calls, a call is refused until another ends", async () => {
+  await using server = await serveController({
+    async *status(_, { signal }) {
+      yield {};
+      await aborted(signal);
+    },
+  }, { limits: { calls: 2 } });
+  const calls = [server.stub.status(), server.stub.status()];
+  await Promise.all(calls.map((call) => call.next()));
+  await assert.rejects(server.stub.dial(), { code: Code.RESOURCE_EXHAUSTED });
+  calls[0].cancel();
+  await eventually(() => server.stub.dial());
+});
+
+Deno.test("cancelling calls does not get a connection more handlers than its share", async () => {
+  const release = Promise.withResolvers();
+  let running = 0;
+  await using server = await serveController({ dial: () => (running++, release.promise) }, {
+    limits: { callsPerConnection: 2 },
+  });
+  for (let count = 1; count <= 4; count++) {
+    const stop = new AbortController();
+    const call = server.stub.dial({}, { signal: stop.signal });
+    await eventually(() => assert.equal(running, count));
+    stop.abort();
+    await assert.rejects(call, { code: Code.CANCELLED });
+  }
+  await assert.rejects(server.stub.dial(), { code: Code.RESOURCE_EXHAUSTED });
+  release.resolve({});
+});
+
+for (const [what, sent] of [["nothing", ""], ["half", frameHeader(0, 9)], ["no end", EMPTY]]) {
+  Deno.test(`a request that sends ${what} meets a deadline`, async () => {
+    await using server = await serveController({}, { limits: { requestTime: 50 } });
+    using peer = await http2Peer(server);
+    const call = peer.call(dial.path);
+    if (sent) call.stream.write(sent);
+    assert.equal((await call.result()).status.code, Code.DEADLINE_EXCEEDED);
+    await eventually(async () => assert.equal(await openCalls(), 0));
+  });
+}
+
+const unfinished = Buffer.concat([frameHeader(0, 4 * MIB), Buffer.alloc(3 * MIB)]);
+
+Deno.test("unfinished requests cannot hold more than a connection's budget", async () => {
+  await using server = await serveController({}, {
+    limits: { bufferedBytesPerConnection: 8 * MIB },
+  });
+  using peer = await http2Peer(server);
+  const small = peer.call(dial.path);
+  small.stream.write(EMPTY);
+  const codes = [];
+  for (let count = 0; count < 8; count++) {
+    const call = peer.call(dial.path);
+    call.stream.write(unfinished);
+    call.result().then(({ status }) => codes.push(status?.code));
+  }
+  await eventually(() => assert.ok(codes.length >= 5));
+  assert.deepEqual(new Set(codes), new Set([Code.RESOURCE_EXHAUSTED]));
+  small.stream.end();
+  assert.equal((await small.result()).status.code, Code.OK);
+});
+
+Deno.test("many connections together cannot hold more than the server's budget", async () => {
+  await using server = await serveController({}, { limits: { bufferedBytes: 8 * MIB } });
+  const before = await refused();
+  for (let count = 0; count < 12; count++) {
+    (await http2Peer(server)).call(dial.path).stream.write(unfinished);
+  }
+  await eventually(async () => assert.ok(await refused() >= before + 6));
+  assert.equal((await server.stub.dial({ leaseName: "a" })).routerToken, "a");
+});
+
+Deno.test("responses that a peer does not take cannot hold more than its budget", async () => {
+  let answered = 0;
+  await using server = await serveController({
+    dial: () => (answered++, { routerToken: "x".repeat(MIB) }),
+  }, { limits: { bufferedBytesPerConnection: 8 * MIB } });
+  using peer = await http2Peer(server);
+  for (let count = 0; count < 40; count++) peer.call(dial.path).stream.end(EMPTY);
+  await eventually(async () => {
+    assert.equal(answered, 40);
+    assert.ok(await openCalls() <= 10);
+  });
+  assert.ok(await buffered() < 11 * MIB);
+  assert.equal((await server.stub.dial()).routerToken.length, MIB);
+});
+
+Deno.test("a stream's generator waits for a reader that is slow", async () => {
+  let yielded = 0;
+  await using server = await serveController({
+    async *status() {
+      while (yielded++ < 20) yield { leaseName: "x".repeat(MIB) };
+    },
+  });
+  using peer = await http2Peer(server);
+  const call = peer.call(status.path);
+  call.stream.end(EMPTY);
+  await eventually(async () => assert.ok(await buffered() >= MIB));
+  for (let count = 0; count < 20; count++) await peer.ping();
+  assert.equal(yielded, 1);
+  assert.equal(Math.floor((await call.result()).body.length / MIB), 20);
+});
+
+Deno.test("a peer that floods pings and reads no answers is dropped", async () => {
+  await using server = await startServer({ limits: { bufferedBytesPerConnection: MIB } });
+  using peer = await http2Peer(server);
+  await peer.ping();
+  peer.socket.pause();
+  const ping = Uint8Array.of(0, 0, 8, 6, ...new Array(13).fill(0));
+  const pings = Buffer.alloc(500 * ping.length, ping);
+  for (let sent = 0; !peer.socket.destroyed; sent += pings.length) {
+    assert.ok(sent < 64 * MIB, "the server goes on buffering answers");
+    await new Promise((resolve) => peer.socket.write(pings, resolve));
+    await new Promise((resolve) => setImmediate(resolve));
+  }
+  await eventually(async () => assert.equal(await metric("rollcall_grpc_connections"), 0));
+});
