@@ -1,4 +1,5 @@
 /** Every controller, by the name that `--controllers` takes. Each is loaded only if it runs. */
+import { HyperFleetConfig } from "../gen/hyperfleet.ts";
 import { Client, Exporter, ExporterAccessPolicy, Lease } from "../gen/jumpstarter.ts";
 import type { Kind, Resource } from "../gen/resource.ts";
 import type { Controller, Runtime } from "../runtime/mod.ts";
@@ -14,5 +15,9 @@ export const CONTROLLERS: ReadonlyMap<string, Wiring> = new Map<string, Wiring>(
   ["jumpstarter", {
     kinds: [Exporter, Client, Lease, ExporterAccessPolicy],
     build: async (...args) => (await import("../jumpstarter/mod.ts")).jumpstarter(...args),
+  }],
+  ["hyperfleet", {
+    kinds: [HyperFleetConfig],
+    build: async (...args) => (await import("../hyperfleet/mod.ts")).hyperfleet(...args),
   }],
 ]);

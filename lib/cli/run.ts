@@ -9,6 +9,9 @@ export interface RunFlags extends ServerFlags {
   readonly loginBindAddress: string;
   readonly dashboardBindAddress: string;
   readonly drainTimeout: string;
+  readonly hyperfleetIssuerAllow?: readonly string[];
+  readonly hyperfleetIssuerCa?: string;
+  readonly hyperfleetIssuerRefresh: string;
   readonly leaderElect: boolean | string;
 }
 
@@ -29,6 +32,13 @@ export function runCommand(): Command {
     .option("--login-bind-address <address>", "the service behind `jmp login`; 0 is off", ":8086")
     .option("--dashboard-bind-address <address>", "the dashboard; 0 is off", "127.0.0.1:8084")
     .option("--drain-timeout <duration>", "how long open tunnels may finish at a stop", "20s")
+    .option(
+      "--hyperfleet-issuer-allow <ranges>",
+      "private addresses that OIDC discovery may dial, such as 10.20.0.0/16; repeatable",
+      (ranges: string, all: string[] = []) => [...all, ranges],
+    )
+    .option("--hyperfleet-issuer-ca <file>", "further authorities that OIDC discovery trusts (PEM)")
+    .option("--hyperfleet-issuer-refresh <duration>", "how often OIDC discovery runs again", "5m")
     .option("--leader-elect [bool]", "false acts without taking the leader locks", true)
     .addHelpText(
       "after",
