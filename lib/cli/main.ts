@@ -2,6 +2,7 @@
 import { Command, CommanderError } from "commander";
 import { UserError } from "../base/errors.ts";
 import { printable } from "../base/text.ts";
+import { translateGoArguments } from "./compat.ts";
 import { crdsCommand } from "./crds.ts";
 import { localCommand } from "./local.ts";
 import { runCommand } from "./run.ts";
@@ -13,7 +14,9 @@ const COMMANDS = [
 ];
 
 /** Runs one command and answers its exit code. A command may set `Deno.exitCode`. */
-export async function main(args: readonly string[]): Promise<number> {
+export async function main(given: readonly string[]): Promise<number> {
+  const { args, notes } = translateGoArguments(given);
+  for (const note of notes) console.error("rollcall: %s", note);
   const program = new Command("rollcall")
     .description("A Kubernetes operator for Jumpstarter labs, Memgraph and HyperFleet.")
     .showHelpAfterError("Add --help to see what this command takes.")
