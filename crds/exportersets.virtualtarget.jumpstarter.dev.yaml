@@ -249,10 +249,13 @@ spec:
                 selector:
                   description: spec.selector as text.
                   type: string
+                provisioner:
+                  description: The provisioner that runs the members. It keeps the set if the class is deleted.
+                  type: string
                 failures:
                   description: The present run of failed members. The set starts no other before retryAt.
                   type: object
-                  required: [count, reason, message, retryAt, templateHash]
+                  required: [count, reason, message, time, templateHash]
                   properties:
                     count:
                       description: How many attempts in a row have failed.
@@ -263,8 +266,12 @@ spec:
                     message:
                       description: Its cause.
                       type: string
+                    time:
+                      description: When it was noticed.
+                      type: string
+                      format: date-time
                     retryAt:
-                      description: When the next attempt is due.
+                      description: When the next attempt is due. Absent once that attempt is under way.
                       type: string
                       format: date-time
                     templateHash:

@@ -2,6 +2,7 @@
 import { HyperFleetConfig } from "../gen/hyperfleet.ts";
 import { Client, Exporter, ExporterAccessPolicy, Lease } from "../gen/jumpstarter.ts";
 import type { Kind, Resource } from "../gen/resource.ts";
+import { ExporterSet, VirtualTargetClass } from "../gen/virtualtarget.ts";
 import type { Controller, Runtime } from "../runtime/mod.ts";
 import type { RunFlags } from "./run.ts";
 
@@ -15,6 +16,10 @@ export const CONTROLLERS: ReadonlyMap<string, Wiring> = new Map<string, Wiring>(
   ["jumpstarter", {
     kinds: [Exporter, Client, Lease, ExporterAccessPolicy],
     build: async (...args) => (await import("../jumpstarter/mod.ts")).jumpstarter(...args),
+  }],
+  ["exportersets", {
+    kinds: [ExporterSet, VirtualTargetClass],
+    build: async (...args) => (await import("../jumpstarter/pools/mod.ts")).exporterSets(...args),
   }],
   ["hyperfleet", {
     kinds: [HyperFleetConfig],

@@ -71,11 +71,13 @@ export interface ExporterSetStatus {
   podsFailed: number;
   podsUnknown: number;
   selector?: string;
+  provisioner?: string;
   failures?: {
     count: number;
     reason: string;
     message: string;
-    retryAt: string;
+    time: string;
+    retryAt?: string;
     templateHash: string;
   };
   conditions?: {
