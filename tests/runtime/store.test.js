@@ -79,8 +79,8 @@ function play(history) {
   assert.deepEqual(new Set(store.values()), new Set(selection()));
 }
 
-Deno.test("a store never goes back in time and ends up right, however late its news is", () => {
-  fc.assert(fc.property(steps, play), { seed: 1, numRuns: 4000 });
+Deno.test("a store never goes back in time and ends up right, however late its news is", async () => {
+  await fc.assert(fc.property(steps, play), { seed: 1, numRuns: 4000 });
 });
 
 Deno.test("a name that was used and deleted twice stays gone while the watch catches up", () => {
