@@ -1,6 +1,7 @@
 /** Every controller, by the name that `--controllers` takes. Each is loaded only if it runs. */
 import { HyperFleetConfig } from "../gen/hyperfleet.ts";
 import { Client, Exporter, ExporterAccessPolicy, Lease } from "../gen/jumpstarter.ts";
+import { MemgraphCluster } from "../gen/memgraph.ts";
 import type { Kind, Resource } from "../gen/resource.ts";
 import { ExporterSet, VirtualTargetClass } from "../gen/virtualtarget.ts";
 import type { Controller, Runtime } from "../runtime/mod.ts";
@@ -24,5 +25,9 @@ export const CONTROLLERS: ReadonlyMap<string, Wiring> = new Map<string, Wiring>(
   ["hyperfleet", {
     kinds: [HyperFleetConfig],
     build: async (...args) => (await import("../hyperfleet/mod.ts")).hyperfleet(...args),
+  }],
+  ["memgraph", {
+    kinds: [MemgraphCluster],
+    build: async (...args) => (await import("../memgraph/mod.ts")).memgraph(...args),
   }],
 ]);

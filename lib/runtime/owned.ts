@@ -51,6 +51,15 @@ function shape(object: Resource, { metadata: ours }: Draft<Resource>): object {
   return { ...object, metadata, status: undefined };
 }
 
+/** The key that a cache has for this name in the neighbour's namespace. */
+export function keyBeside<T extends Resource>(
+  cache: Cache<T>,
+  neighbour: Resource,
+  name: string,
+): string {
+  return cache.keyOf({ metadata: { namespace: neighbour.metadata.namespace, name } } as T);
+}
+
 /** Calls back with the key, in `owners`, of whichever one controls an object that has changed. */
 export function onOwnedChange<T extends Resource, O extends Resource>(
   objects: Cache<T>,
@@ -62,8 +71,8 @@ export function onOwnedChange<T extends Resource, O extends Resource>(
     // The old version counts too: an edit may have removed the reference.
     for (const object of [before, after]) {
       const owner = object && controllerOf(object);
-      if (owner?.apiVersion !== apiVersion || owner.kind !== kind) continue;
-      listener(owners.keyOf({ metadata: { ...object?.metadata, name: owner.name } } as O));
+      if (!object || owner?.apiVersion !== apiVersion || owner.kind !== kind) continue;
+      listener(keyBeside(owners, object, owner.name));
     }
   });
 }
