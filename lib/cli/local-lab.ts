@@ -1,13 +1,7 @@
 /** `rollcall local`: the embedded cluster, the operator and the sample lab in one process. */
-import { delimiter, dirname, join } from "node:path";
+import { join } from "node:path";
 import { messageOf } from "../base/errors.ts";
-import {
-  findProgram,
-  foldersOnPath,
-  readIfPresent,
-  readOrCreate,
-  writePrivate,
-} from "../base/files.ts";
+import { findProgram, readIfPresent, readOrCreate, writePrivate } from "../base/files.ts";
 import { cannotListen, formatAddress } from "../base/listen.ts";
 import { aborted, onAbort, Scope } from "../base/signal.ts";
 import { together } from "../base/tasks.ts";
@@ -113,10 +107,6 @@ async function findPrograms({ empty }: LocalFlags, signal: AbortSignal): Promise
 
 function operate(lab: Lab, onReady: () => void, signal: AbortSignal): Promise<void> {
   const { cluster, addresses: { grpc, login, dashboard }, programs: { jmp } } = lab;
-  // Process pools look for jmp on PATH.
-  if (jmp && !jmp.onPath) {
-    Deno.env.set("PATH", [dirname(jmp.path), ...foldersOnPath()].join(delimiter));
-  }
   const flags = parseRunFlags([
     `--kubeconfig=${cluster.kubeconfig}`,
     `--namespace=${NAMESPACE}`,
@@ -135,6 +125,7 @@ function operate(lab: Lab, onReady: () => void, signal: AbortSignal): Promise<vo
     ["GRPC_ENDPOINT", grpc],
     ["LOGIN_ENDPOINT", login],
     ["OPERATOR_NAMESPACE", NAMESPACE],
+    ["ROLLCALL_JMP", processEnv("ROLLCALL_JMP") ?? jmp?.path],
   ]);
   return runOperator(flags, { env: (name) => ours.get(name) ?? processEnv(name), onReady }, signal);
 }
