@@ -88,6 +88,10 @@ async function readKubeconfigs(files: string[]): Promise<Profile> {
 async function readKubeconfig(file: string): Promise<Section> {
   const document = parseYaml(await readUserFile(file, "the kubeconfig"), file);
   const { value = {} } = document;
-  if (isRecord(value) && (value.kind ?? "Config") === "Config") return new Section(file, document);
-  throw new UserError(`${file} is not a kubeconfig; name the file that kubectl uses.`);
+  const config = new Section(file, document);
+  if (isRecord(value) && (value.kind ?? "Config") === "Config") return config;
+  return config.refuse(
+    "kind",
+    "this is not a kubeconfig (kind: Config); name the one kubectl uses",
+  );
 }

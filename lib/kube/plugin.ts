@@ -2,7 +2,7 @@
 import { Buffer } from "node:buffer";
 import { type Clock, MINUTE } from "../base/clock.ts";
 import { UserError } from "../base/errors.ts";
-import { Scope } from "../base/signal.ts";
+import { onAbort, Scope } from "../base/signal.ts";
 import { printable } from "../base/text.ts";
 import { parseTime } from "../base/time.ts";
 import type { Endpoint, Plugin } from "./profile.ts";
@@ -44,18 +44,21 @@ export async function runPlugin(
   };
 
   const { execFile } = await import("node:child_process");
-  using deadline = new Scope(signal, DEADLINE, clock);
-  const output = await new Promise<string>((resolve, reject) => {
-    const options = { env, signal: deadline.signal, killSignal: "SIGKILL" } as const;
-    execFile(command, args, options, (error, stdout) => {
-      if (!error) resolve(stdout);
-      else if (signal.aborted) reject(signal.reason);
-      else if (deadline.signal.aborted) reject(failed(plugin, "did not finish within a minute"));
-      else if (error.code === "ENOENT") reject(notInstalled(plugin));
-      else reject(failed(plugin, `failed (${error.code ?? error.signal})`));
-    }).stdin?.on("error", () => {}).end();
+  const { promise, resolve, reject } = Promise.withResolvers<string>();
+  const child = execFile(command, args, { env }, (error, stdout) => {
+    if (!error) resolve(stdout);
+    else if (error.code === "ENOENT") reject(notInstalled(plugin));
+    else reject(failed(plugin, `failed (${error.code ?? error.signal})`));
   });
-  const issued = readAnswer(output, apiVersion);
+  child.stdin?.on("error", () => {}).end();
+  using deadline = new Scope(signal, DEADLINE, clock);
+  using _listener = onAbort(deadline.signal, () => {
+    reject(signal.reason ?? failed(plugin, "did not finish within a minute"));
+    child.kill("SIGKILL");
+    // Something that it started may hold the pipes open.
+    for (const pipe of child.stdio) pipe?.destroy();
+  });
+  const issued = readAnswer(await promise, apiVersion);
   if (!issued) throw failed(plugin, `printed no ExecCredential of ${apiVersion}`);
   return issued;
 }

@@ -247,6 +247,20 @@ Deno.test("a plugin that hangs is killed after a minute", async () => {
   await eventually(() => assert.throws(() => Deno.kill(pid, 0), Deno.errors.NotFound));
 });
 
+Deno.test("the wait for a plugin ends on abort, even if its child holds the output open", async () => {
+  using files = scratch();
+  const stop = new AbortController();
+  const { user } = aPlugin(files, 'sleep 600 & echo "[$$,$!]" >"$1/pids"');
+  const refused = assert.rejects(open(files, { user, signal: stop.signal }), RangeError);
+  const [plugin, child] = await eventually(() =>
+    JSON.parse(Deno.readTextFileSync(join(files.dir, "pids")))
+  );
+  using _child = { [Symbol.dispose]: () => Deno.kill(child) };
+  await eventually(() => assert.throws(() => Deno.kill(plugin, 0)));
+  stop.abort(new RangeError("enough"));
+  await refused;
+});
+
 Deno.test("the server's name is checked against tls-server-name, or not at all if insecure", async () => {
   using files = scratch();
   using wrong = await open(files, { cluster: { "tls-server-name": "other.test" } });
