@@ -53,7 +53,7 @@ export async function discover(issuer: string, reach: Reach, signal: AbortSignal
   // A look-up in DNS cannot be interrupted.
   const body = await Promise.race([aborted(scope.signal), exchange]);
   signal.throwIfAborted();
-  if (body === undefined) throw new DiscoveryError("timeout");
+  if (typeof body !== "string") throw new DiscoveryError("timeout");
   return readJwksUri(body, issuer);
 }
 
