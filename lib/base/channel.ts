@@ -63,3 +63,17 @@ export class Channel<T> {
     }
   }
 }
+
+/** Tells any number of listeners of something, at once. A listener takes note; it never waits. */
+export class Broadcast<Args extends unknown[] = []> {
+  readonly #listeners = new Set<(...args: Args) => void>();
+
+  readonly subscribe = (listener: (...args: Args) => void): Disposable => {
+    this.#listeners.add(listener);
+    return { [Symbol.dispose]: () => void this.#listeners.delete(listener) };
+  };
+
+  send(...args: Args): void {
+    for (const listener of this.#listeners) listener(...args);
+  }
+}

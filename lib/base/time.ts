@@ -1,5 +1,6 @@
 /** Times and durations as Kubernetes writes them. In memory, both are milliseconds. */
 import { HOUR, MINUTE, SECOND } from "./clock.ts";
+import { UserError } from "./errors.ts";
 
 /** RFC 3339 in UTC, in whole seconds. */
 export function formatTime(time: number): string {
@@ -38,7 +39,8 @@ export function parseDuration(text: string): number | undefined {
   let total = 0;
   let read = 0;
   for (const [term, number, unit] of body.matchAll(/(\d+(?:\.\d*)?|\.\d+)(ns|[uµμm]s|[smh])/gy)) {
-    total += Number(number) * (UNITS[unit ?? ""] ?? NaN);
+    // Rounded to the nanosecond, so that 8.104s is exactly 8104.
+    total += Number((Number(number) * (UNITS[unit ?? ""] ?? NaN)).toFixed(6));
     read += term.length;
   }
   if (read === 0 || read < body.length || total > LONGEST_DURATION) return undefined;
@@ -53,4 +55,11 @@ export function formatDuration(duration: number): string {
   const hours = total >= HOUR ? `${Math.floor(total / HOUR)}h` : "";
   const minutes = total >= MINUTE ? `${Math.floor(total % HOUR / MINUTE)}m` : "";
   return `${sign}${hours}${minutes}${total % MINUTE / SECOND}s`;
+}
+
+/** As `parseDuration`, for a flag that must not be negative. */
+export function parseDurationFlag(text: string, flag: string): number {
+  const duration = parseDuration(text);
+  if (duration !== undefined && duration >= 0) return duration;
+  throw new UserError(`${flag} must be a duration such as 20s or 5m, not ${JSON.stringify(text)}.`);
 }

@@ -5,11 +5,13 @@ import { printable } from "../base/text.ts";
 import { translateGoArguments } from "./compat.ts";
 import { crdsCommand } from "./crds.ts";
 import { localCommand } from "./local.ts";
+import { routerCommand } from "./router.ts";
 import { runCommand } from "./run.ts";
 
 const COMMANDS = [
   localCommand,
   runCommand,
+  routerCommand,
   crdsCommand,
 ];
 

@@ -1,6 +1,7 @@
 /** From the flags of `run` to running controllers. */
 import { UserError } from "../base/errors.ts";
 import { parseBindAddress } from "../base/listen.ts";
+import type { PortFlags } from "../jumpstarter/port.ts";
 import { checkCrds, isServed } from "../kube/discovery.ts";
 import { INSTALL_CRDS } from "../runtime/cache.ts";
 import { type Controller, operate, type OperatorOptions, type Runtime } from "../runtime/mod.ts";
@@ -20,32 +21,47 @@ export async function runOperator(
   signal: AbortSignal,
 ): Promise<void> {
   const named = flags.controllers?.split(",").map((name) => wiringOf(name.trim()));
-  const options = {
-    ...listeners(flags),
-    leaderElect: parseSwitch(flags.leaderElect, "--leader-elect"),
-    onReady: embedding.onReady,
-  };
-  try {
-    using runtime = await openRuntime(flags, embedding, signal);
+  const leaderElect = parseSwitch(flags.leaderElect, "--leader-elect");
+  await run(flags, { ...embedding, leaderElect }, signal, async (runtime) => {
     const controllers: Controller[] = [];
     for (const { kinds, build } of new Set(named ?? await installed(runtime, signal))) {
       const problem = await checkCrds(runtime.kube, kinds, signal);
       if (problem) throw new UserError(`${problem}; run ${INSTALL_CRDS}.`);
       controllers.push(...[await build(runtime, flags)].flat());
     }
-    await operate(runtime, controllers, options, signal);
-  } catch (error) {
-    if (!signal.aborted) throw error;
-  }
+    return controllers;
+  });
 }
 
-export function listeners(
+/** Runs a router alone until the signal aborts. */
+export function runRouter(
+  flags: ServerFlags & PortFlags,
+  embedding: Embedding,
+  signal: AbortSignal,
+): Promise<void> {
+  return run(flags, { ...embedding, leaderElect: false }, signal, async (runtime) => {
+    const { standaloneRouter } = await import("../jumpstarter/router/mod.ts");
+    return [standaloneRouter(runtime, flags)];
+  });
+}
+
+async function run(
   flags: ServerFlags,
-): Pick<OperatorOptions, "healthAddress" | "metricsAddress"> {
-  return {
+  embedding: Embedding & Pick<OperatorOptions, "leaderElect">,
+  signal: AbortSignal,
+  build: (runtime: Runtime) => Promise<Controller[]>,
+): Promise<void> {
+  const options = {
+    ...embedding,
     healthAddress: parseBindAddress(flags.healthProbeBindAddress, "--health-probe-bind-address"),
     metricsAddress: parseBindAddress(flags.metricsBindAddress, "--metrics-bind-address"),
   };
+  try {
+    using runtime = await openRuntime(flags, embedding, signal);
+    await operate(runtime, await build(runtime), options, signal);
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  }
 }
 
 function wiringOf(name: string): Wiring {

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { examples, serverCommand, type ServerFlags, stopSignal } from "./shared.ts";
+import { examples, serve, serverCommand, type ServerFlags } from "./shared.ts";
 
 export interface RunFlags extends ServerFlags {
   readonly controllers?: string;
@@ -48,13 +48,9 @@ export function runCommand(): Command {
         "rollcall run --controllers=memgraph --metrics-bind-address=:8080",
       ),
     )
-    .action(async (flags: RunFlags) => {
-      const signal = stopSignal();
-      const { configureLogs } = await import("../base/log.ts");
-      configureLogs({ level: flags.logLevel, format: flags.logFormat });
-      const { runOperator } = await import("./operator.ts");
-      await runOperator(flags, {}, signal);
-    });
+    .action((flags: RunFlags) =>
+      serve(flags, async (signal) => (await import("./operator.ts")).runOperator(flags, {}, signal))
+    );
 }
 
 /** The flags as `run` would read these arguments, for running the operator inside a program. */

@@ -54,3 +54,14 @@ export function stopSignal(): AbortSignal {
   }
   return stop.signal;
 }
+
+/** The action of a `serverCommand`: turns logs on, and runs until a signal stops it. */
+export async function serve(
+  flags: ServerFlags,
+  run: (signal: AbortSignal) => Promise<void>,
+): Promise<void> {
+  const signal = stopSignal();
+  const { configureLogs } = await import("../base/log.ts");
+  configureLogs({ level: flags.logLevel, format: flags.logFormat });
+  await run(signal);
+}

@@ -77,6 +77,15 @@ export const termsOf: (lease: Lease) => Terms | Verdict = memoize(({ metadata, s
   }
 });
 
+/** The lease's selector; empty if it cannot be read. */
+export function selectorOf({ spec }: Lease): Selector {
+  try {
+    return compileSelector(spec?.selector);
+  } catch {
+    return [];
+  }
+}
+
 /** How long a lease would run if it were granted as soon as it may be. */
 export function lengthOf(terms: Terms, now: number): number {
   const start = Math.max(terms.begin ?? now, now);

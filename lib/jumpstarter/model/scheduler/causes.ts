@@ -156,8 +156,10 @@ function growing(world: World, { pools, boards }: Demand): ExporterSet | undefin
   );
 }
 
-function provisioning({ metadata }: ExporterSet): Verdict {
-  const message = `No exporter matches yet; ExporterSet ${metadata.name} can provision one`;
+function provisioning({ metadata, status }: ExporterSet): Verdict {
+  const degraded = conditionOf(status, "Degraded");
+  const but = degraded?.status === "True" ? `, but it is degraded: ${degraded.message}` : "";
+  const message = `No exporter matches yet; ExporterSet ${metadata.name} can provision one${but}`;
   return pending("Provisioning", message);
 }
 

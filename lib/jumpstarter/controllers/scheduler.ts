@@ -1,0 +1,114 @@
+/** The scheduler's loop: decide on every change, and start each step that nothing else is in the way of. */
+import { setImmediate } from "node:timers/promises";
+import { Bell } from "../../base/channel.ts";
+import { histogram, REQUEST_BUCKETS } from "../../base/metrics.ts";
+import { sleep } from "../../base/signal.ts";
+import { TaskGroup } from "../../base/tasks.ts";
+import type { Exporter } from "../../gen/jumpstarter.ts";
+import { isConflict, isNotFound } from "../../kube/errors.ts";
+import { updated } from "../../runtime/conditions.ts";
+import { retryDelay } from "../../runtime/queue.ts";
+import { schedule } from "../model/scheduler/schedule.ts";
+import type { Step } from "../model/scheduler/steps.ts";
+import type { LabView } from "../view.ts";
+import { Performer } from "./performer.ts";
+
+const decisions = histogram(
+  "rollcall_schedule_duration_seconds",
+  "How long one scheduling decision takes.",
+  [0.0005, 0.001, 0.0025, ...REQUEST_BUCKETS.slice(0, 8)],
+);
+
+/** How many steps may be under way. Chores have a lane of their own, so no grant waits for them. */
+const LANES = { urgent: 32, chore: 8 };
+const CHORES: readonly Step["do"][] = ["explain", "refuse", "patch"];
+
+export async function runScheduler(view: LabView, signal: AbortSignal): Promise<void> {
+  const { clock } = view.lab;
+  const bell = new Bell();
+  using _changes = view.subscribe(bell.ring);
+  await using tasks = new TaskGroup(signal);
+  const steps = new StepsUnderWay(view, tasks, bell.ring);
+  while (!signal.aborted) {
+    const stop = decisions.startTimer();
+    const snapshot = view.snapshot();
+    const exporters = snapshot.exporters.map((exporter) => steps.assume(exporter));
+    const { plan } = schedule({ ...snapshot, exporters }, clock.now());
+    stop();
+    for (const step of plan.steps) steps.start(step);
+    using _deadline = clock.after(plan.wakeAt - clock.now(), bell.ring);
+    await bell.wait(signal);
+    // Changes that arrived together are decided together.
+    await setImmediate();
+  }
+}
+
+/** Keeps two steps off one object, and lets a failing object wait without holding up the rest. */
+class StepsUnderWay {
+  readonly #performer: Performer;
+  readonly #busy = new Set<string>();
+  readonly #failures = new Map<string, number>();
+  readonly #assumed = new Map<Exporter, Exporter>();
+  readonly #room = { ...LANES };
+
+  constructor(readonly view: LabView, readonly tasks: TaskGroup, readonly replan: () => void) {
+    this.#performer = new Performer(view);
+  }
+
+  /** An exporter counts as claimed from the moment that is decided, so caps and bookings hold. */
+  assume(exporter: Exporter): Exporter {
+    return this.#assumed.get(exporter) ?? exporter;
+  }
+
+  start(step: Step): void {
+    const lane = CHORES.includes(step.do) ? "chore" : "urgent";
+    if (this.#room[lane] === 0) return;
+    const lease = "lease" in step ? [`lease/${step.lease.metadata.name}`] : [];
+    const exporter = "exporter" in step ? [`exporter/${step.exporter.metadata.name}`] : [];
+    const keys = [...lease, ...exporter];
+    if (keys.some((key) => this.#busy.has(key))) return;
+    for (const key of keys) this.#busy.add(key);
+    this.#room[lane]--;
+    this.tasks.spawn(async (signal) => {
+      const pause = await this.#attempt(step, keys.join(" "), signal);
+      this.#room[lane]++;
+      if (pause > 0) {
+        this.replan();
+        await sleep(pause, signal, this.view.lab.clock);
+      }
+      for (const key of keys) this.#busy.delete(key);
+      this.replan();
+    });
+  }
+
+  /** Answers how long the step's objects should rest. */
+  async #attempt(step: Step, key: string, signal: AbortSignal): Promise<number> {
+    const claim = step.do === "grant" ? step : undefined;
+    if (claim?.claim) {
+      this.#assumed.set(
+        claim.exporter,
+        updated(claim.exporter, claim.claim, this.view.lab.clock.now()),
+      );
+    }
+    try {
+      await this.#performer.perform(step, signal);
+      this.#failures.delete(key);
+      return 0;
+    } catch (error) {
+      signal.throwIfAborted();
+      const failures = (this.#failures.get(key) ?? 0) + 1;
+      // The cache has learned what happened, so the next decision is a different one.
+      if (isNotFound(error) || (isConflict(error) && !this.#isStale(step))) return 0;
+      this.#failures.set(key, failures);
+      return retryDelay("scheduler", key, error, failures);
+    } finally {
+      if (claim) this.#assumed.delete(claim.exporter);
+    }
+  }
+
+  #isStale(step: Step): boolean {
+    const { leases, exporters } = this.view.lab;
+    return (!("lease" in step) || leases.get(step.lease.metadata.name) === step.lease) &&
+      (!("exporter" in step) || exporters.get(step.exporter.metadata.name) === step.exporter);
+  }
+}
