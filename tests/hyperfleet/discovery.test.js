@@ -1,6 +1,7 @@
 /** Every connection here goes to the test's own loopback server, whatever address is asked for. */
 import assert from "node:assert/strict";
 import { systemClock } from "../../lib/base/clock.ts";
+import { runToEnd } from "../../lib/base/process.ts";
 import { NEVER } from "../../lib/base/signal.ts";
 import { discover, systemNetwork } from "../../lib/hyperfleet/discover.ts";
 import { parseRange } from "../../lib/hyperfleet/model/guard.ts";
@@ -166,4 +167,21 @@ Deno.test("without an allow-list the loopback server sees no connection", async 
   await assert.rejects(discover(byName, reach({ allowed: [], network }), NEVER), refused);
   await discover(issuer.url, reach(), NEVER);
   assert.equal(issuer.connections, 1, "only the allowed request connected");
+});
+
+Deno.test("proxy variables change neither the route nor the request", async () => {
+  using proxy = await startIssuer();
+  const address = `http://127.0.0.1:${proxy.port}`;
+  const env = { NODE_USE_ENV_PROXY: "1", NO_PROXY: "", no_proxy: "" };
+  for (const name of ["HTTP_PROXY", "HTTPS_PROXY"]) env[name] = env[name.toLowerCase()] = address;
+  // In a process of its own, since test files share their environment.
+  const args = ["test", "-A", "--no-check", "--filter=well-known path", import.meta.filename];
+  const { stdout } = await runToEnd(
+    Deno.execPath(),
+    args,
+    { env: { ...env, NO_COLOR: "1" } },
+    NEVER,
+  );
+  assert.match(stdout, /1 passed \| 0 failed/);
+  assert.equal(proxy.connections, 0);
 });
