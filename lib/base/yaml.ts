@@ -2,7 +2,7 @@
 import {
   Composer,
   type CST,
-  type Document,
+  Document,
   type ErrorCode,
   isAlias,
   isMap,
@@ -12,7 +12,6 @@ import {
   Lexer,
   LineCounter,
   Parser,
-  stringify,
   visit,
 } from "yaml";
 import { UserError } from "./errors.ts";
@@ -78,9 +77,20 @@ export function parseYamlDocuments(input: string | Uint8Array, source: string): 
   })).filter(({ value }) => value !== null);
 }
 
+/** Readers of YAML 1.1 take these for line breaks, or refuse them. */
+const UNSAFE = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g;
+
 /** Writes YAML that readers of both 1.1 (kubectl) and 1.2 understand alike. */
 export function toYaml(value: unknown): string {
-  return stringify(value, { compat: "yaml-1.1", aliasDuplicateObjects: false, lineWidth: 0 });
+  const document = new Document(value, { compat: "yaml-1.1", aliasDuplicateObjects: false });
+  visit(document, {
+    Scalar(_, scalar) {
+      const text = String(scalar.value);
+      if (/^\s|^(=|<<)$/.test(text) || text.search(UNSAFE) >= 0) scalar.type = "QUOTE_DOUBLE";
+    },
+  });
+  return document.toString({ lineWidth: 0, doubleQuotedAsJSON: true })
+    .replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
 function decode(input: string | Uint8Array, source: string): string {

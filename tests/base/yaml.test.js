@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import * as fc from "fast-check";
-import { parse } from "yaml";
 import { parseYaml, parseYamlDocuments, toYaml } from "../../lib/base/yaml.ts";
+import { testCluster } from "../support/cluster.ts";
 
 const CLEAN = "name: é\ntext: |\n  one\n  two\n";
 const utf16 = (text) => Buffer.from(text, "utf16le");
@@ -70,25 +70,20 @@ for (const [what, input, message] of refusals) {
   });
 }
 
-Deno.test("toYaml() writes what readers of YAML 1.1 and 1.2 read back unchanged", async () => {
-  const tricky = [
-    "on",
-    "n",
-    "~",
-    "010",
-    "0o7",
-    "1_000",
-    "1e3",
-    "1:20",
-    "2026-01-01",
-    "a\r\nb",
-    "<<",
-  ];
-  const text = fc.oneof(fc.constantFrom(...tricky), fc.string());
-  const property = fc.property(fc.array(fc.tuple(text, text)), (entries) => {
-    const value = Object.fromEntries(entries);
-    assert.deepEqual(parseYaml(toYaml(value), "file").value, value);
-    assert.deepEqual(parse(toYaml(value), { version: "1.1" }), value);
-  });
-  await fc.assert(property, { seed: 1, numRuns: 200 });
+Deno.test("toYaml() writes any text so that kubectl and our own reader get it back", async () => {
+  const words = ["on", "n", "~", "010", "0o7", "1_000", "1e3", "1:20", "2026-01-01", "<<", "="];
+  const unit = fc.constantFrom(
+    ..."a \n\n\t\r\0#:-'\"\\\x7f\x85\xa0\u2028\u2029\ufeff\uffff😀",
+    "---",
+  );
+  const plainUnit = fc.constantFrom(..."a \n\t#", "---", "...");
+  const text = fc.oneof(fc.string(), fc.string({ unit }), fc.string({ unit: plainUnit }));
+  const texts = [...words, ...await fc.sample(text, { seed: 1, numRuns: 1000 })];
+  const data = Object.fromEntries(texts.map((text) => [text, text]));
+  const object = { apiVersion: "v1", kind: "ConfigMap", metadata: { name: "a" }, data };
+  const stdin = toYaml(object);
+  assert.deepEqual(parseYaml(stdin, "file").value, object);
+  const { kubectl } = await testCluster();
+  const echo = await kubectl(["label", "--local", "-f-", "a=b", "-o=json"], { stdin });
+  assert.deepEqual(JSON.parse(echo).data, data);
 });
