@@ -29,7 +29,7 @@ const SIZE = /^(\d+(?:\.\d+)?)(?:([KMGT])i?)?$/i;
 const NOT_A_SIZE = "must be a size such as 4Gi";
 const NOT_A_COUNT = "must be a whole number above 0";
 
-const Size = z.union([z.string(), z.int().positive()], NOT_A_SIZE).transform(String)
+const Size = z.union([z.string(), z.number()], NOT_A_SIZE).transform(String)
   .refine((size) => SIZE.test(size), NOT_A_SIZE)
   .transform((size) => size.replace(/i$/i, ""));
 
