@@ -50,7 +50,7 @@ export function serveHttp(
   const stop = new AbortController();
   try {
     const server = Deno.serve({
-      hostname: address.hostname || "0.0.0.0",
+      hostname: address.hostname || everyInterface(),
       port: address.port,
       signal: stop.signal,
       onListen() {},
@@ -68,5 +68,15 @@ export function serveHttp(
     };
   } catch (error) {
     throw cannotListen(address, setting, error);
+  }
+}
+
+/** `::` takes IPv4 too, but cannot be bound on a host without IPv6. */
+function everyInterface(): string {
+  try {
+    Deno.listen({ hostname: "::1", port: 0 }).close();
+    return "::";
+  } catch {
+    return "0.0.0.0";
   }
 }

@@ -22,7 +22,7 @@ export async function openRuntime(
   signal: AbortSignal,
 ): Promise<Runtime & Disposable> {
   using stack = new DisposableStack();
-  const connection = stack.use(await connect({ kubeconfig: flags.kubeconfig, env }));
+  const connection = stack.use(await connect({ kubeconfig: flags.kubeconfig, env, signal }));
   const namespace = flags.namespace ?? env("NAMESPACE") ?? connection.namespace;
   if (!isObjectName(namespace)) {
     throw new UserError(`${JSON.stringify(namespace)} is not a namespace name; check --namespace.`);
