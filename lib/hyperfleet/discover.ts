@@ -5,7 +5,7 @@
 import { Buffer } from "node:buffer";
 import { lookup } from "node:dns/promises";
 import { once } from "node:events";
-import { Agent, type IncomingMessage, request } from "node:http";
+import { Agent, type AgentOptions, type IncomingMessage, request } from "node:http";
 import { connect, isIP, type Socket } from "node:net";
 import { connect as connectTls, getCACertificates } from "node:tls";
 import { type Clock, SECOND } from "../base/clock.ts";
@@ -96,8 +96,10 @@ async function dialAny(
 
 async function read(url: URL, socket: Socket, signal: AbortSignal): Promise<string> {
   const sent = request({
-    // The default agent would shape the request for a proxy, if the environment names one.
-    agent: Object.assign(new Agent(), { createConnection: () => socket }),
+    // Without a `proxyEnv` of its own, it would shape the request for the environment's proxy.
+    agent: Object.assign(new Agent({ proxyEnv: {} } as AgentOptions), {
+      createConnection: () => socket,
+    }),
     path: url.pathname + url.search,
     headers: { host: url.host, accept: "application/json" },
   }).on("error", () => {}).end();
