@@ -10,20 +10,43 @@ import {
 } from "../gen/proto/reflection.ts";
 import type { Init } from "../gen/rpc.ts";
 import { messagesIn } from "./framing.ts";
-import { decodeRequest, type Duplex, encodeFrame, implement, type Service } from "./service.ts";
+import {
+  decodeRequest,
+  type Duplex,
+  encodeFrame,
+  implement,
+  type Route,
+  type Service,
+} from "./service.ts";
 import { Code, GrpcError } from "./status.ts";
 
 /** The given services, with health and reflection. */
-export function withBuiltins(services: readonly Service[]): Service[] {
+export function withBuiltins(services: readonly Service[], mostStreams: number): Service[] {
   const names = [...services, Health, ServerReflection, ServerReflectionAlpha]
     .map(({ name }) => name).sort();
   const reflection = { serverReflectionInfo: (duplex: Duplex) => reflect(names, duplex) };
-  return [
-    ...services,
+  const builtins = [
     health(new Set(["", ...names])),
     implement(ServerReflection, reflection),
     implement(ServerReflectionAlpha, reflection),
   ];
+  return [...services, ...capStreams(builtins, mostStreams)];
+}
+
+function capStreams(services: Service[], most: number): Service[] {
+  let open = 0;
+  const capped = (route: Route): Route => ({
+    method: route.method,
+    async run(call) {
+      if (open >= most) throw new GrpcError(Code.RESOURCE_EXHAUSTED, "too many streams are open");
+      open++;
+      await route.run(call).finally(() => open--);
+    },
+  });
+  return services.map(({ name, routes }) => ({
+    name,
+    routes: routes.map((route) => route.method.kind === "unary" ? route : capped(route)),
+  }));
 }
 
 function health(known: ReadonlySet<string>): Service {

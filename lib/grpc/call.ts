@@ -100,7 +100,7 @@ export class StreamCall implements ServerCall, Work {
     } catch (error) {
       this.#finish(this.#statusOf(error));
     }
-    if (this.#route?.method.kind === "unary") {
+    if (this.#isUnary) {
       callSeconds.observe({ method: this.label }, (systemClock.monotonic() - began) / SECOND);
     }
     await closed;
@@ -117,10 +117,7 @@ export class StreamCall implements ServerCall, Work {
   }
 
   async request(): Promise<Buffer> {
-    const { requestTime } = this.#connection.host.limits;
-    using _deadline = systemClock.after(this.halfClosed ? Infinity : requestTime, () => {
-      this.#finish(new GrpcError(Code.DEADLINE_EXCEEDED, "the request took too long to arrive"));
-    });
+    using _deadline = this.halfClosed ? undefined : this.#expect("the request to arrive");
     const frames = await this.read();
     const [message, extra] = frames ? messagesIn(frames) : [];
     this.#inHand = message?.length ?? 0;
@@ -136,6 +133,7 @@ export class StreamCall implements ServerCall, Work {
     if (this.#status) throw ENDED;
     const { promise, resolve, reject } = Promise.withResolvers<void>();
     this.#interruptWrite = reject;
+    using _deadline = this.#isUnary ? this.#expect("the response to be read") : undefined;
     this.#connection.moved(this.#inHand = frames.length);
     using _turn = this.#connection.whenWritable(() => {
       if (this.#status || this.#stream.closed) return reject(ENDED);
@@ -156,6 +154,17 @@ export class StreamCall implements ServerCall, Work {
     this.#finish(new GrpcError(Code.RESOURCE_EXHAUSTED, "too much data is waiting on this call"));
     // A status cannot overtake data that the peer does not take.
     if (stuck) reset(this.#stream, constants.NGHTTP2_ENHANCE_YOUR_CALM);
+  }
+
+  get #isUnary(): boolean {
+    return this.#route?.method.kind === "unary";
+  }
+
+  /** Fails the call unless disposed in time. */
+  #expect(what: string): Disposable {
+    return systemClock.after(this.#connection.host.limits.requestTime, () => {
+      this.#finish(new GrpcError(Code.DEADLINE_EXCEEDED, `the server gave up waiting for ${what}`));
+    });
   }
 
   /** Checks the headers, starts the caller's deadline, and gives the route to run. */

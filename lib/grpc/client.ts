@@ -127,7 +127,7 @@ export class ClientCall<Request, Response> implements AsyncIterable<Response>, D
   readonly #reset = new AbortController();
   readonly #status = Promise.withResolvers<GrpcError>();
   #responses: AsyncGenerator<Response, void> | undefined;
-  #interruptSend: (() => void) | undefined;
+  #sending: Set<() => void> | undefined;
 
   constructor(
     session: ClientHttp2Session,
@@ -166,19 +166,19 @@ export class ClientCall<Request, Response> implements AsyncIterable<Response>, D
     this.#status.promise.then(() => {
       listener?.[Symbol.dispose]();
       timer[Symbol.dispose]();
-      this.#interruptSend?.();
+      for (const giveUp of this.#sending ?? []) giveUp();
     });
   }
 
   /** Resolves when the message is on its way, or the call is over; reading tells which. */
-  send(message: Init<Request>): Promise<void> {
+  async send(message: Init<Request>): Promise<void> {
     const bytes = encodeFrame(this.#method.request, message);
-    if (!this.#stream.writable) return Promise.resolve();
-    return new Promise((resolve) => {
-      const earlier = this.#stream.writableLength > 0 ? this.#interruptSend : undefined;
-      this.#interruptSend = () => resolve(earlier?.());
-      this.#stream.write(bytes, () => resolve());
-    });
+    if (!this.#stream.writable) return;
+    const { promise, resolve } = Promise.withResolvers<void>();
+    (this.#sending ??= new Set()).add(resolve);
+    this.#stream.write(bytes, () => resolve());
+    await promise;
+    this.#sending.delete(resolve);
   }
 
   /** Half-closes the call, after one last message if given. */

@@ -18,7 +18,8 @@ export interface Work extends Holder {
   /** A name for metrics, from a bounded set. */
   readonly label: string;
   /** Asks it to end soon. */
-  drain(): void;
+  drain?(): void;
+  disconnected?(): void;
 }
 
 /** The server, as its connections see it. */
@@ -27,14 +28,13 @@ export interface Host {
   readonly keepalive: Required<Keepalive>;
   /** The time at the last sweep. */
   readonly now: number;
-  /** Work can outlive its connection. */
-  readonly work: Set<Work>;
+  begin(peer: string, work: Work): void;
+  end(peer: string, work: Work): void;
+  hasRoomFor(peer: string): boolean;
   moved(bytes: number): void;
-  /** Some work has ended. */
-  changed(): void;
 }
 
-type DropReason = "handshake" | "keepalive" | "age" | "memory" | "shutdown";
+type DropReason = "unused" | "keepalive" | "age" | "memory" | "shutdown";
 
 /** One peer's connection, from the moment it is accepted. */
 export class Connection implements Holder {
@@ -72,24 +72,23 @@ export class Connection implements Holder {
     });
   }
 
-  /** Whether there is room for more work. A handler still counts after its call is cancelled. */
+  /** Whether the work begun is within limits. A handler counts even after its call is cancelled. */
   get hasRoom(): boolean {
-    const { work, limits } = this.host;
-    return work.size <= limits.calls && this.#work.size <= 2 * limits.callsPerConnection;
+    const { host, peer } = this;
+    return host.hasRoomFor(peer) && this.#work.size <= 2 * host.limits.callsPerConnection;
   }
 
   begin(work: Work): void {
     this.#work.add(work);
-    this.host.work.add(work);
-    if (this.#retired) work.drain();
+    this.host.begin(this.peer, work);
+    if (this.#retired) work.drain?.();
   }
 
   end(work: Work): void {
     this.#work.delete(work);
-    this.host.work.delete(work);
+    this.host.end(this.peer, work);
     this.#idleSince = this.host.now;
     this.#closeIfDone();
-    this.host.changed();
   }
 
   /**
@@ -127,7 +126,7 @@ export class Connection implements Holder {
     const overAge = now - this.#openedAt - keepalive.maxConnectionAge;
     // Pings watch over a live HTTP/2 session. Any other connection has to have work.
     const live = this.#greeted && !this.#session?.closed && !this.#session?.destroyed;
-    if (!live && idleFor > limits.handshakeTime) return this.drop("handshake");
+    if (!live && idleFor > limits.handshakeTime) return this.drop("unused");
     if (now - this.#pingedAt > keepalive.timeout) return this.drop("keepalive");
     if (overAge > keepalive.maxConnectionAgeGrace) return this.drop("age");
     if (overAge > 0 || idleFor > keepalive.maxConnectionIdle) this.retire();
@@ -142,7 +141,7 @@ export class Connection implements Holder {
     if (this.#retired) return;
     this.#retired = true;
     if (this.#session?.destroyed === false) this.#session.goaway();
-    for (const work of this.#work) work.drain();
+    for (const work of this.#work) work.drain?.();
     this.#closeIfDone();
   }
 
@@ -152,6 +151,10 @@ export class Connection implements Holder {
     connectionsDropped.inc({ reason });
     // The cause can be noticed inside nghttp2, which must not see its session go.
     queueMicrotask(() => this.#socket.destroy());
+  }
+
+  closed(): void {
+    for (const work of this.#work) work.disconnected?.();
   }
 
   #awaitDrain(): Set<() => void> {

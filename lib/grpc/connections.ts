@@ -24,11 +24,12 @@ function keyOf({ remoteAddress, remotePort, localAddress }: Ends): string {
 
 /** All connections of one server, and the limits that they share. */
 export class Connections implements Host {
-  readonly work = new Set<Work>();
+  /** Work can outlive its connection. */
+  readonly #work = new Set<Work>();
+  readonly #workByPeer = new MultiMap<string, Work>();
   readonly #byKey = new Map<string, Connection>();
   readonly #byPeer = new MultiMap<string, Connection>();
   readonly #bell = new Bell();
-  readonly changed = this.#bell.ring;
   now = 0;
   #unaudited = 0;
   #refused = 0;
@@ -52,13 +53,30 @@ export class Connections implements Host {
     socket.on("close", () => {
       if (this.#byKey.get(key) === connection) this.#byKey.delete(key);
       this.#byPeer.delete(peer, connection);
-      this.changed();
+      connection.closed();
+      this.#bell.ring();
     });
     return true;
   }
 
   of(socket: Ends): Connection | undefined {
     return this.#byKey.get(keyOf(socket));
+  }
+
+  begin(peer: string, work: Work): void {
+    this.#work.add(work);
+    this.#workByPeer.add(peer, work);
+  }
+
+  end(peer: string, work: Work): void {
+    this.#work.delete(work);
+    this.#workByPeer.delete(peer, work);
+    this.#bell.ring();
+  }
+
+  hasRoomFor(peer: string): boolean {
+    const { calls, callsPerPeer } = this.limits;
+    return this.#work.size <= calls && this.#workByPeer.get(peer).size <= callsPerPeer;
   }
 
   moved(bytes: number): void {
@@ -74,7 +92,7 @@ export class Connections implements Host {
       () => [[{}, this.#holders().reduce((n, h) => n + h.held, 0)]],
     );
     using _calls = callsOpen.from(() =>
-      Map.groupBy(this.work, ({ label }) => label).entries()
+      Map.groupBy(this.#work, ({ label }) => label).entries()
         .map(([method, { length }]) => [{ method }, length])
     );
     while (!signal.aborted) {
@@ -88,7 +106,7 @@ export class Connections implements Host {
 
   retire(): void {
     for (const connection of this.#byKey.values()) connection.retire();
-    for (const work of this.work) work.drain();
+    for (const work of this.#work) work.drain?.();
   }
 
   drop(): void {
@@ -98,11 +116,11 @@ export class Connections implements Host {
   /** Resolves when no connection and no work is left, or early on abort. */
   async emptied(signal: AbortSignal): Promise<void> {
     for await (const _ of this.#bell.rings(signal)) {
-      if (this.#byKey.size + this.work.size === 0) return;
+      if (this.#byKey.size + this.#work.size === 0) return;
     }
   }
 
   #holders(): Holder[] {
-    return [...this.#byKey.values(), ...this.work];
+    return [...this.#byKey.values(), ...this.#work];
   }
 }

@@ -4,7 +4,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Http2ServerRequest, Http2ServerResponse } from "node:http2";
 import { systemClock } from "../base/clock.ts";
 import { logger } from "../base/log.ts";
-import { onAbort } from "../base/signal.ts";
+import { aborted, onAbort } from "../base/signal.ts";
 import type { Connection, Work } from "./connection.ts";
 import { LARGEST_MESSAGE } from "./framing.ts";
 import { ignore, stopInput } from "./http2.ts";
@@ -32,18 +32,20 @@ export class HttpRequest implements Work {
     readonly outgoing: ServerResponse | Http2ServerResponse,
   ) {}
 
-  drain(): void {}
-
   shed(): void {
     this.held = 0;
     queueMicrotask(() => this.outgoing.destroy());
   }
 
+  /** A pipelined response that is still queued hears nothing of its socket's end. */
+  disconnected(): void {
+    this.#over.abort();
+  }
+
   /** Resolves when the response has gone out, or the peer has left. */
   async serve(fallback: Fallback): Promise<void> {
     const { connection, incoming, outgoing } = this;
-    const closed = new Promise((resolve) => outgoing.once("close", resolve))
-      .then(() => this.#over.abort());
+    outgoing.once("close", () => this.#over.abort());
     incoming.on("error", ignore);
     const { status, headers, body } = await this.#answer(fallback).catch((error) => {
       if (error instanceof Refusal) return plainText(error.status, error.message);
@@ -62,7 +64,7 @@ export class HttpRequest implements Work {
       } else if (!incoming.complete) outgoing.setHeader("connection", "close");
       outgoing.end(body);
     });
-    await closed;
+    await aborted(this.#over.signal);
   }
 
   async #answer(fallback: Fallback): Promise<Answer> {

@@ -4,16 +4,19 @@ import { MIB } from "./framing.ts";
 
 export const DEFAULT_LIMITS = {
   connections: 50_000,
-  /** A whole lab can sit behind one proxy, so this only keeps some room for other addresses. */
-  connectionsPerPeer: 40_000,
   calls: 100_000,
+  /** A whole lab can sit behind one proxy, so these two only keep some room for other addresses. */
+  connectionsPerPeer: 40_000,
+  callsPerPeer: 80_000,
   callsPerConnection: 1000,
+  /** Health watches and reflection, which anyone can hold open without credentials. */
+  anonymousStreams: 1000,
   /** Memory held for unfinished requests and unread responses. The largest holder goes first. */
   bufferedBytes: 512 * MIB,
   bufferedBytesPerConnection: 64 * MIB,
   /** From accepting a connection to the end of its TLS and HTTP/2 handshakes. */
   handshakeTime: 10 * SECOND,
-  /** For a request to arrive whole, and for the peer to take the end of a response. */
+  /** For a request to arrive whole, and for the peer to take a unary response or a status. */
   requestTime: 30 * SECOND,
 };
 export type Limits = Readonly<typeof DEFAULT_LIMITS>;

@@ -19,6 +19,9 @@ import type { Service } from "./service.ts";
 
 const log = logger("grpc");
 
+/** Deno sends no pings after a peer's GOAWAY, so TCP has to notice if that peer then dies. */
+const TCP = { noDelay: true, keepAlive: true, keepAliveInitialDelay: 60 * SECOND };
+
 /** How long handlers get to notice that their connections were cut. */
 const LAST_WORDS = 2 * SECOND;
 
@@ -55,7 +58,7 @@ export async function serveGrpc(options: GrpcOptions): Promise<GrpcServer> {
   const connections = new Connections({ ...DEFAULT_LIMITS, ...limits }, withDefaults(keepalive));
   const secure = secureServer(options, connections);
   // Listening apart from the TLS server lets a connection be refused before its handshake.
-  const listener = net.createServer({ noDelay: true }, (socket) => {
+  const listener = net.createServer(TCP, (socket) => {
     socket.on("error", ignore);
     if (connections.accept(socket)) secure.emit("connection", socket);
     else socket.destroy();
@@ -105,10 +108,11 @@ function notFound(): Response {
 /** Does TLS and HTTP on the sockets that it is handed. */
 function secureServer(options: GrpcOptions, connections: Connections): http2.Http2SecureServer {
   const { certificate: { cert, key }, services, fallback = notFound } = options;
+  const { anonymousStreams, callsPerConnection, bufferedBytesPerConnection } = connections.limits;
   const routes = new Map(
-    withBuiltins(services).flatMap(({ routes }) => routes).map((r) => [r.method.path, r]),
+    withBuiltins(services, anonymousStreams)
+      .flatMap(({ routes }) => routes).map((route) => [route.method.path, route]),
   );
-  const { callsPerConnection, bufferedBytesPerConnection } = connections.limits;
   const server = http2.createSecureServer({
     cert,
     key,

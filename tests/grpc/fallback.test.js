@@ -78,3 +78,18 @@ Deno.test("without a fallback the answer is 404, and to a malformed host 400", a
     assert.equal((await text(socket)).split(" ")[1], status);
   }
 });
+
+Deno.test("pipelined requests end with their connection", async () => {
+  const answer = Promise.withResolvers();
+  await using server = await startServer({
+    fallback: () => answer.promise.then(() => new Response()),
+    limits: { requestTime: Infinity },
+  });
+  using socket = await openTls(server, ["http/1.1"]);
+  socket.write("GET / HTTP/1.1\r\nhost: a\r\n\r\n".repeat(5));
+  await eventually(async () => assert.equal(await metric("rollcall_grpc_open_calls"), 5));
+  socket.destroy();
+  await eventually(async () => assert.equal(await metric("rollcall_grpc_connections"), 0));
+  answer.resolve();
+  await eventually(async () => assert.equal(await metric("rollcall_grpc_open_calls"), 0));
+});

@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { systemClock } from "../../lib/base/clock.ts";
 import { aborted } from "../../lib/base/signal.ts";
 import { ClientService } from "../../lib/gen/proto/client.ts";
 import { ControllerService, TelemetryService } from "../../lib/gen/proto/jumpstarter.ts";
 import { Code, GrpcError, implement } from "../../lib/grpc/mod.ts";
 import { Router } from "../../lib/jumpstarter/router/router.ts";
 import { signTicket } from "../../lib/jumpstarter/router/tokens.ts";
-import { systemClock } from "../../lib/base/clock.ts";
 import { aTicket, KEY } from "../router/lab.ts";
 import { Captured } from "../support/command.ts";
 import { tool } from "../support/tools.ts";

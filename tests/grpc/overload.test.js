@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { aborted } from "../../lib/base/signal.ts";
+import { Health } from "../../lib/gen/proto/health.ts";
 import { ControllerService } from "../../lib/gen/proto/jumpstarter.ts";
 import { connect } from "../../lib/grpc/client.ts";
 import { frame, MIB } from "../../lib/grpc/framing.ts";
 import { Code } from "../../lib/grpc/mod.ts";
 import { eventually } from "../support/wait.ts";
-import { frameHeader, http2Peer } from "./peers.ts";
+import { closed, frameHeader, http2Peer, valveBefore } from "./peers.ts";
 import { metric, serveController, startServer } from "./server.ts";
 
 const { dial, status } = ControllerService.methods;
@@ -25,19 +25,17 @@ for (const limit of ["connections", "connectionsPerPeer"]) {
   });
 }
 
-Deno.test("past the server's limit of calls, a call is refused until another ends", async () => {
-  await using server = await serveController({
-    async *status(_, { signal }) {
-      yield {};
-      await aborted(signal);
-    },
-  }, { limits: { calls: 2 } });
-  const calls = [server.stub.status(), server.stub.status()];
-  await Promise.all(calls.map((call) => call.next()));
-  await assert.rejects(server.stub.dial(), { code: Code.RESOURCE_EXHAUSTED });
-  calls[0].cancel();
-  await eventually(() => server.stub.dial());
-});
+for (const limit of ["calls", "callsPerPeer", "anonymousStreams"]) {
+  Deno.test(`past the limit of ${limit}, a call is refused until another ends`, async () => {
+    await using server = await serveController({}, { limits: { [limit]: 2 } });
+    const { watch } = server.channel.stub(Health);
+    const calls = [watch(), watch()];
+    await Promise.all(calls.map((call) => call.next()));
+    await assert.rejects(watch().next(), { code: Code.RESOURCE_EXHAUSTED });
+    calls[0].cancel();
+    await eventually(() => watch().next());
+  });
+}
 
 Deno.test("cancelling calls does not get a connection more handlers than its share", async () => {
   const release = Promise.withResolvers();
@@ -66,6 +64,16 @@ for (const [what, sent] of [["nothing", ""], ["half", frameHeader(0, 9)], ["no e
     await eventually(async () => assert.equal(await openCalls(), 0));
   });
 }
+
+Deno.test("a response that is never read meets a deadline", async () => {
+  await using server = await serveController({ dial: () => ({ routerToken: "x".repeat(MIB) }) }, {
+    limits: { requestTime: 50 },
+  });
+  using peer = await http2Peer(server);
+  const { stream } = peer.call(dial.path);
+  await closed(stream.end(EMPTY));
+  await eventually(async () => assert.equal(await openCalls(), 0));
+});
 
 const unfinished = Buffer.concat([frameHeader(0, 4 * MIB), Buffer.alloc(3 * MIB)]);
 
@@ -130,16 +138,19 @@ Deno.test("a stream's generator waits for a reader that is slow", async () => {
 });
 
 Deno.test("a peer that floods pings and reads no answers is dropped", async () => {
-  await using server = await startServer({ limits: { bufferedBytesPerConnection: MIB } });
-  using peer = await http2Peer(server);
+  await using server = await serveController({}, { limits: { bufferedBytesPerConnection: MIB } });
+  using valve = await valveBefore(server);
+  using peer = await http2Peer(valve);
   await peer.ping();
-  peer.socket.pause();
+  valve.shut();
   const ping = Uint8Array.of(0, 0, 8, 6, ...new Array(13).fill(0));
-  const pings = Buffer.alloc(500 * ping.length, ping);
-  for (let sent = 0; !peer.socket.destroyed; sent += pings.length) {
-    assert.ok(sent < 64 * MIB, "the server goes on buffering answers");
+  const pings = Buffer.alloc(900 * ping.length, ping);
+  const dropped = () => metric("rollcall_grpc_dropped_connections_total", { reason: "memory" });
+  for (let sent = 0, before = await dropped(); await dropped() === before; sent += pings.length) {
+    assert.ok(sent < 32 * MIB, "the server goes on buffering answers");
     await new Promise((resolve) => peer.socket.write(pings, resolve));
-    await new Promise((resolve) => setImmediate(resolve));
+    // nghttp2 has a guard of its own, but only against 1,000 pings in one read.
+    await server.stub.dial();
   }
-  await eventually(async () => assert.equal(await metric("rollcall_grpc_connections"), 0));
+  await eventually(async () => assert.equal(await metric("rollcall_grpc_connections"), 1));
 });

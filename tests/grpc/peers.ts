@@ -2,6 +2,7 @@
 import { Buffer } from "node:buffer";
 import { once } from "node:events";
 import http2 from "node:http2";
+import net from "node:net";
 import tls from "node:tls";
 import { parseAddress } from "../../lib/base/listen.ts";
 import { deferTeardown, ignore } from "../../lib/grpc/http2.ts";
@@ -25,6 +26,33 @@ export async function openTls(
 /** Unlike `once`, an error on the way does not reject. */
 export function closed(emitter: NodeJS.EventEmitter): Promise<void> {
   return new Promise((resolve) => emitter.once("close", resolve));
+}
+
+export interface Valve extends Target, Disposable {
+  /** Stops reading from the server. A paused TLS socket would go on reading, into its own memory. */
+  shut(): void;
+  open(): void;
+}
+
+/** A TCP relay for one connection. */
+export async function valveBefore({ endpoint, ca }: Target): Promise<Valve> {
+  const { hostname: host, port } = parseAddress(endpoint, "endpoint");
+  const far = net.connect({ host, port, noDelay: true }).on("error", ignore);
+  const listener = net.createServer({ noDelay: true }, (near) => {
+    near.on("error", ignore).pipe(far);
+    far.on("data", (chunk) => near.write(chunk)).on("close", () => near.destroy());
+  }).listen(0, "127.0.0.1");
+  await once(listener, "listening");
+  return {
+    endpoint: `127.0.0.1:${(listener.address() as net.AddressInfo).port}`,
+    ca,
+    shut: () => void far.pause(),
+    open: () => void far.resume(),
+    [Symbol.dispose]() {
+      listener.close();
+      far.destroy();
+    },
+  };
 }
 
 export interface RawCall {

@@ -1,5 +1,4 @@
 /** A router on a real server, with a gate and a clock that the test controls. */
-import { type Clock, systemClock } from "../../lib/base/clock.ts";
 import {
   RouterService,
   type StreamRequest,
@@ -9,6 +8,7 @@ import { type Channel, type ClientCall, connect } from "../../lib/grpc/client.ts
 import { Router, type RouterOptions } from "../../lib/jumpstarter/router/router.ts";
 import { signTicket, type Ticket } from "../../lib/jumpstarter/router/tokens.ts";
 import { startServer, type TestServer } from "../grpc/server.ts";
+import { TestClock } from "../support/clock.ts";
 
 export const KEY = new TextEncoder().encode("a key for tests");
 
@@ -17,39 +17,11 @@ export function aTicket(fields: Partial<Ticket> = {}): Ticket {
   return { stream: crypto.randomUUID(), issuedAt: Date.now(), ...lease, ...fields };
 }
 
-/** Stands still until it is advanced. */
-class ManualClock implements Clock {
-  readonly #start = systemClock.now();
-  readonly #timers = new Set<{ at: number; callback: () => void }>();
-  #elapsed = 0;
-
-  now(): number {
-    return this.#start + this.#elapsed;
-  }
-
-  monotonic(): number {
-    return this.#elapsed;
-  }
-
-  after(delay: number, callback: () => void): Disposable {
-    const timer = { at: this.#elapsed + delay, callback };
-    this.#timers.add(timer);
-    return { [Symbol.dispose]: () => void this.#timers.delete(timer) };
-  }
-
-  advance(time: number): void {
-    this.#elapsed += time;
-    for (const timer of this.#timers) {
-      if (timer.at <= this.#elapsed && this.#timers.delete(timer)) timer.callback();
-    }
-  }
-}
-
 export type End = ClientCall<StreamRequest, StreamResponse> & { readonly channel: Channel };
 
 export interface RouterLab extends TestServer {
   readonly router: Router;
-  readonly clock: ManualClock;
+  readonly clock: TestClock;
   /** What the gate was asked, in order. Aborting `access` ends a tunnel's access. */
   readonly admitted: { ticket: Ticket; watch: AbortSignal; access: AbortController }[];
   token(fields?: Partial<Ticket>): Promise<string>;
@@ -58,7 +30,7 @@ export interface RouterLab extends TestServer {
 }
 
 export async function routerLab(options: Partial<RouterOptions> = {}): Promise<RouterLab> {
-  const clock = new ManualClock();
+  const clock = new TestClock({ frozen: true });
   const admitted: RouterLab["admitted"] = [];
   const admit = (ticket: Ticket, watch: AbortSignal): Promise<AbortSignal> => {
     const access = new AbortController();

@@ -189,9 +189,12 @@ Deno.test("nothing is relayed while the gate thinks", async () => {
   const token = await lab.token();
   const [a, b] = [await lab.open(token), await lab.open(token)];
   await a.send(data("early"));
-  await eventually(async () => assert.ok(await metric("rollcall_grpc_buffered_bytes") > 0));
-  verdict.resolve(AbortSignal.abort(new GrpcError(Code.OK, "")));
-  assert.deepEqual(await rest(b), []);
+  await eventually(async () => {
+    assert.equal(await metric("rollcall_grpc_open_calls"), 2);
+    assert.ok(await metric("rollcall_grpc_buffered_bytes") > 0);
+  });
+  verdict.resolve(AbortSignal.abort(new GrpcError(Code.PERMISSION_DENIED, "transferred")));
+  await assert.rejects(b.next(), { code: Code.PERMISSION_DENIED });
 });
 
 Deno.test("the end of access cuts that tunnel alone, with the gate's status", async () => {

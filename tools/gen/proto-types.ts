@@ -60,6 +60,7 @@ function shapeOf(definition: Definition): string {
   const members = definition.nestedArray
     .filter((item) => !(item instanceof Enum || item instanceof Service))
     .map((item) => `${item.name}: ${shapeOf(item)};\n`);
+  if (members.length === 0) return "unknown";
   return `{\n${members.join("")}}`;
 }
 

@@ -44,5 +44,11 @@ async function staticCode(files: string[]): Promise<string> {
     ...files.map((file) => SOURCE + file),
   ]);
   const body = String(code).replace(/^\/\*eslint.*\n/, "");
-  return `// deno-lint-ignore-file\n// @ts-self-types="./codecs.d.ts"\n${body}`;
+  // Formatting this code never settles: each pass changes the last.
+  const pragmas = [
+    "deno-fmt-ignore-file",
+    "deno-lint-ignore-file",
+    '@ts-self-types="./codecs.d.ts"',
+  ];
+  return pragmas.map((pragma) => `// ${pragma}\n`).join("") + body;
 }

@@ -19,7 +19,7 @@ export const grpc: {
       ServiceResponse: MessageClass;
       ErrorResponse: MessageClass;
     };
-    v1alpha: {};
+    v1alpha: unknown;
   };
 };
 export const jumpstarter: {

@@ -113,7 +113,7 @@ export class Router {
   #tunnelFor(ticket: Ticket): Tunnel {
     const waiting = this.#byStream.get(ticket.stream);
     if (waiting?.full || this.#spent.has(ticket.stream)) {
-      throw new GrpcError(Code.PERMISSION_DENIED, "the router token has been used; dial again");
+      throw new GrpcError(Code.PERMISSION_DENIED, "this tunnel is taken or over; dial again");
     }
     if (waiting) return waiting;
     this.#makeRoom(ticket.leaseUid);
@@ -139,7 +139,7 @@ export class Router {
     const { gate, clock } = this.#options;
     const { ticket, signal } = tunnel;
     const expiry = clock.after(ticket.issuedAt + TICKET_LIFETIME - clock.now(), () => {
-      if (!tunnel.full) tunnel.end(new GrpcError(Code.DEADLINE_EXCEEDED, "no peer has come"));
+      if (!tunnel.paired) tunnel.end(new GrpcError(Code.DEADLINE_EXCEEDED, "no peer has come"));
     });
     let refused = false;
     this.#enter(tunnel);
