@@ -36,6 +36,9 @@ export function isUnusualCertificate(complaint: string): boolean {
   return /UnsupportedCertVersion|CaUsedAsEndEntity/.test(complaint);
 }
 
+/** Once a response is collected, Deno no longer aborts its body. So each body keeps its own. */
+const responses = new WeakMap<ReadableStream, Response>();
+
 /** The usual pool, and the cheaper one. */
 export function fetchPool({ server, proxy }: Endpoint, { ca, cert, key }: Certificates): Pool {
   const client = Deno.createHttpClient({
@@ -45,8 +48,12 @@ export function fetchPool({ server, proxy }: Endpoint, { ca, cert, key }: Certif
     ...proxy && { proxy: { url: proxy } },
   });
   return {
-    send: ({ method, path, body, signal }, headers) =>
-      fetch(server + path, { method, headers, body, signal, client, redirect: "manual" }),
+    async send({ method, path, body, signal }, headers) {
+      const options = { method, headers, body, signal, client, redirect: "manual" } as const;
+      const response = await fetch(server + path, options);
+      if (response.body) responses.set(response.body, response);
+      return response;
+    },
     close: () => client.close(),
   };
 }
