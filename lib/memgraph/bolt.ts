@@ -7,6 +7,7 @@ import type { Clock } from "../base/clock.ts";
 import { messageOf } from "../base/errors.ts";
 import { formatAddress } from "../base/listen.ts";
 import { aborted, onAbort, Scope } from "../base/signal.ts";
+import { isRecord } from "../kube/patch.ts";
 import type { Locate } from "./hosts.ts";
 import type { Member } from "./model/names.ts";
 import type { Fields } from "./model/view.ts";
@@ -41,9 +42,9 @@ export class Bolt {
     const url = `bolt://${formatAddress(this.locate(to.host))}`;
     using scope = new Scope(signal, limit, this.clock);
     const answer = queries.run(scope, () => query(url, statement));
-    const records = await Promise.race([answer, aborted(scope.signal)]);
-    if (!records) throw scope.signal.reason;
-    return records;
+    await Promise.race([answer, aborted(scope.signal)]);
+    scope.signal.throwIfAborted();
+    return answer;
   }
 }
 
@@ -57,7 +58,8 @@ async function query(url: string, statement: string): Promise<Fields[]> {
     const { records } = await driver.session({ fetchSize: -1 }).run(statement);
     return records.map((record) => record.toObject());
   } catch (error) {
-    const refused = error instanceof neo4j.Neo4jError && error.code.startsWith("Memgraph.");
+    // Not by instanceof: the driver's errors get their class through __proto__, which Deno lacks.
+    const refused = isRecord(error) && String(error.code).startsWith("Memgraph.");
     // The driver puts advice on encryption before the cause of a failed connection.
     const message = messageOf(error).replace(/^Failed to connect.* Caused by: /s, "");
     throw refused ? new Refusal(message) : new Error(message);
