@@ -1,5 +1,5 @@
 /** The router: it joins the client's and the exporter's call that present the same ticket. */
-import { Bell } from "../../base/channel.ts";
+import { Bell, Broadcast } from "../../base/channel.ts";
 import { type Clock, SECOND } from "../../base/clock.ts";
 import { MultiMap } from "../../base/collections.ts";
 import { logger } from "../../base/log.ts";
@@ -48,7 +48,7 @@ export class Router {
   readonly #paired = new MultiMap<string, Tunnel>();
   /** Streams that have ended, oldest first, each with the time by which its ticket has expired. */
   readonly #spent = new Map<string, number>();
-  readonly #listeners = new Set<() => void>();
+  readonly #changes = new Broadcast();
   #tunnels = 0;
 
   readonly service: Service = implement(RouterService, {
@@ -79,8 +79,7 @@ export class Router {
 
   /** Calls back whenever a tunnel is paired or ends. */
   onChange(listener: () => void): Disposable {
-    this.#listeners.add(listener);
-    return { [Symbol.dispose]: () => void this.#listeners.delete(listener) };
+    return this.#changes.subscribe(listener);
   }
 
   /**
@@ -155,7 +154,7 @@ export class Router {
       await tunnel.run(() => {
         this.#paired.add(ticket.leaseUid, tunnel);
         this.#tunnels++;
-        this.#changed();
+        this.#changes.send();
       });
     } catch (error) {
       refused = true;
@@ -177,7 +176,7 @@ export class Router {
     const code = codeName(signal.reason instanceof GrpcError ? signal.reason.code : Code.INTERNAL);
     tunnelsEnded.inc({ code });
     log.debug("tunnel ended", { namespace, lease, holder, paired, code });
-    this.#changed();
+    this.#changes.send();
   }
 
   #spend(stream: string): void {
@@ -187,9 +186,5 @@ export class Router {
       this.#spent.delete(old);
     }
     this.#spent.set(stream, now + TICKET_LIFETIME + CLOCK_SKEW);
-  }
-
-  #changed(): void {
-    for (const listener of this.#listeners) listener();
   }
 }
