@@ -1,6 +1,6 @@
 /** The Secrets that hold internal tokens: issuing, renewing and rotating. */
 import { randomBytes } from "node:crypto";
-import { MINUTE } from "../../base/clock.ts";
+import { MINUTE, SECOND } from "../../base/clock.ts";
 import { logger } from "../../base/log.ts";
 import { Secret } from "../../gen/builtin.ts";
 import { isConflict, isNotFound } from "../../kube/errors.ts";
@@ -152,7 +152,7 @@ export class Credentials {
   async #sign(member: Member, series: string | undefined): Promise<Credential> {
     const now = this.lab.clock.now();
     const { tokenLifetime } = this.settings.current.authentication.internal;
-    const expiresAt = Math.ceil((now + tokenLifetime) / 1000) * 1000;
+    const expiresAt = (Math.floor(now / SECOND) + Math.ceil(tokenLifetime / SECOND)) * SECOND;
     const claims = { subject: subjectOf(member), expiresAt, series };
     return { token: await signToken(this.keyring.signing, claims, now), expiresAt };
   }

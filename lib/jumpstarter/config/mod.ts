@@ -1,4 +1,5 @@
 /** The lab's configuration, kept current from its ConfigMap. */
+import { Broadcast } from "../../base/channel.ts";
 import { messageOf } from "../../base/errors.ts";
 import { logger } from "../../base/log.ts";
 import { ConfigMap } from "../../gen/builtin.ts";
@@ -14,7 +15,9 @@ const log = logger("config");
 export class Settings {
   readonly #maps: Cache<ConfigMap>;
   readonly #record: Recorder;
-  readonly #listeners = new Set<(config: LabConfig) => void>();
+  readonly #changes = new Broadcast<[LabConfig]>();
+  /** Calls back after each change. */
+  readonly subscribe = this.#changes.subscribe;
   #current = DEFAULT_CONFIG;
   #first: Promise<void> | undefined;
   /** Edits are taken one after another. */
@@ -30,12 +33,6 @@ export class Settings {
   /** The last good configuration; the defaults until `check` has resolved. */
   get current(): LabConfig {
     return this.#current;
-  }
-
-  /** Calls back after each change. */
-  subscribe(listener: (config: LabConfig) => void): Disposable {
-    this.#listeners.add(listener);
-    return { [Symbol.dispose]: () => void this.#listeners.delete(listener) };
   }
 
   /** Reads the first configuration, once the caches are filled. A bad one is a `UserError`. */
@@ -61,7 +58,7 @@ export class Settings {
       this.#record(map, warning("ConfigurationIgnored", problem));
     }
     this.#current = config;
-    for (const listener of this.#listeners) listener(config);
+    this.#changes.send(config);
   }
 
   async #reload(map: ConfigMap): Promise<void> {

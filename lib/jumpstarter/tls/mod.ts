@@ -1,4 +1,5 @@
 /** The certificate that a process serves: from files, or else from the lab's own authority. */
+import { Broadcast } from "../../base/channel.ts";
 import { logger } from "../../base/log.ts";
 import type { KeyPair } from "../../base/pki.ts";
 import { type Runtime, WorkQueue } from "../../runtime/mod.ts";
@@ -17,7 +18,9 @@ export interface Source {
 
 export class ServingCertificate {
   readonly #source: Source;
-  readonly #listeners = new Set<(pair: KeyPair) => void>();
+  readonly #changes = new Broadcast<[KeyPair]>();
+  /** Calls back after each change. */
+  readonly subscribe = this.#changes.subscribe;
   #current: KeyPair | undefined;
   #authority: string | undefined;
 
@@ -46,12 +49,6 @@ export class ServingCertificate {
     return this.#authority;
   }
 
-  /** Calls back after each change. */
-  subscribe(listener: (pair: KeyPair) => void): Disposable {
-    this.#listeners.add(listener);
-    return { [Symbol.dispose]: () => void this.#listeners.delete(listener) };
-  }
-
   /** Loads or creates the certificate, once the caches are filled. */
   async start(signal: AbortSignal): Promise<void> {
     const load = (): Promise<number> => this.#load(signal);
@@ -74,7 +71,7 @@ export class ServingCertificate {
     if (this.#current) log.info("serving a new certificate");
     this.#current = pair;
     this.#authority = authority;
-    for (const listener of this.#listeners) listener(pair);
+    this.#changes.send(pair);
     return wakeAt;
   }
 }

@@ -4,6 +4,7 @@ import { SECOND } from "../../base/clock.ts";
 import { logger } from "../../base/log.ts";
 import { sleep } from "../../base/signal.ts";
 import { ConfigMap } from "../../gen/builtin.ts";
+import { isForbidden } from "../../kube/errors.ts";
 import { warning } from "../../runtime/conditions.ts";
 import { type Cache, type Runtime, WorkQueue } from "../../runtime/mod.ts";
 import { AUTHORITY_NAME, AUTHORITY_SECRET } from "./issued.ts";
@@ -40,11 +41,7 @@ export class PublishedAuthority {
     if (settled()) return false;
     const map = await this.#maps.refresh(CA_CONFIG_MAP, signal);
     if (settled()) return false;
-    const data = { "ca.crt": wanted };
-    if (!map) await this.#maps.create({ metadata: { name: CA_CONFIG_MAP }, data }, signal);
-    else if (!this.bundle.trim() || isOurs(this.bundle)) {
-      await this.#maps.patch(map, { data }, signal);
-    } else {
+    if (map && this.bundle.trim() && !isOurs(this.bundle)) {
       const problem = "ca.crt holds another authority, so new configurations will not trust " +
         `this controller; add tls.crt of Secret ${AUTHORITY_SECRET} to it, empty it, or set ` +
         "EXTERNAL_CERT_PEM and EXTERNAL_KEY_PEM.";
@@ -52,7 +49,17 @@ export class PublishedAuthority {
       this.runtime.events.recorder("config-controller")(map, warning("ForeignAuthority", problem));
       return false;
     }
-    return true;
+    const data = { "ca.crt": wanted };
+    try {
+      if (map) await this.#maps.patch(map, { data }, signal);
+      else await this.#maps.create({ metadata: { name: CA_CONFIG_MAP }, data }, signal);
+      return true;
+    } catch (error) {
+      // The Go controller's role does not allow it, and a lab that had no authority needs none.
+      if (!isForbidden(error)) throw error;
+      log.warn("cannot publish the authority; allow create and patch on configmaps", { error });
+      return false;
+    }
   }
 
   /** Keeps it so until aborted. */
