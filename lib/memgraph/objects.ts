@@ -11,7 +11,7 @@ import {
 } from "../gen/builtin.ts";
 import { MemgraphCluster } from "../gen/memgraph.ts";
 import type { Kind, Resource } from "../gen/resource.ts";
-import { ApiError, isForbidden, isTransient } from "../kube/errors.ts";
+import { ApiError, ignoreNotFound, isForbidden, isTransient } from "../kube/errors.ts";
 import { sameJson } from "../kube/patch.ts";
 import { type Cache, onOwnedChange, Owned, type Runtime } from "../runtime/mod.ts";
 import { keyBeside } from "../runtime/owned.ts";
@@ -22,9 +22,11 @@ import {
   INSTANCE_LABEL,
   perRole,
   type Role,
+  ROLE_LABEL,
   ROLES,
   setName,
 } from "./model/names.ts";
+import type { Relabeling } from "./model/routing.ts";
 import { inRole, replicasOf, type Seat, seatsOf } from "./model/seats.ts";
 import { disruptionBudget, flagsMap, services, statefulSet } from "./model/workloads.ts";
 
@@ -72,19 +74,27 @@ export class Objects {
   /** Applies all that a cluster owns. Answers the API server's words if it refuses something. */
   apply(cluster: MemgraphCluster, signal: AbortSignal): Promise<string | undefined> {
     return this.#applying.run(async () => {
-      try {
-        for (const draft of services(cluster)) await this.#services.apply(draft, signal);
-        for (const role of ROLES) {
-          await this.#flags.apply(flagsMap(cluster, role), signal);
-          await this.#budgets.apply(disruptionBudget(cluster, role), signal);
-          const replicas = replicasOf(cluster, role, this.#setOf(cluster, role));
-          await this.#sets.apply(statefulSet(cluster, role, replicas), signal);
-        }
-      } catch (error) {
-        if (error instanceof ApiError && !isTransient(error)) return error.message;
-        throw error;
+      for (const draft of services(cluster)) await this.#services.apply(draft, signal);
+      for (const role of ROLES) {
+        await this.#flags.apply(flagsMap(cluster, role), signal);
+        await this.#budgets.apply(disruptionBudget(cluster, role), signal);
+        const replicas = replicasOf(cluster, role, this.#setOf(cluster, role));
+        await this.#sets.apply(statefulSet(cluster, role, replicas), signal);
       }
-    });
+      return undefined;
+    }).catch(refusalOf);
+  }
+
+  /** Answers as `apply` does. */
+  async relabel(changes: readonly Relabeling[], signal: AbortSignal): Promise<string | undefined> {
+    try {
+      for (const { pod, role } of changes) {
+        const patch = { metadata: { labels: { [ROLE_LABEL]: role } } };
+        await this.pods.patch(pod, patch, signal).catch(ignoreNotFound);
+      }
+    } catch (error) {
+      return refusalOf(error);
+    }
   }
 
   async shrink(cluster: MemgraphCluster, role: Role, signal: AbortSignal): Promise<void> {
@@ -132,6 +142,12 @@ export class Objects {
     const { cache } = this.#sets;
     return cache.get(keyBeside(cache, cluster, setName(cluster, role)));
   }
+}
+
+/** A refusal belongs in the status. Any other failure is the queue's to retry. */
+function refusalOf(error: unknown): string {
+  if (error instanceof ApiError && !isTransient(error)) return error.message;
+  throw error;
 }
 
 /** All of a resource that a decision rests on. */

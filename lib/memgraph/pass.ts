@@ -2,7 +2,6 @@
 import { SECOND } from "../base/clock.ts";
 import { logger } from "../base/log.ts";
 import type { MemgraphCluster } from "../gen/memgraph.ts";
-import { ignoreNotFound } from "../kube/errors.ts";
 import { sameJson } from "../kube/patch.ts";
 import { normal, type Notice, warning } from "../runtime/conditions.ts";
 import type { StatusWriter } from "../runtime/mod.ts";
@@ -10,8 +9,9 @@ import type { Bolt } from "./bolt.ts";
 import { Commander, observe } from "./coordinators.ts";
 import { registrationFailed } from "./model/conditions.ts";
 import { type Action, decide } from "./model/decide.ts";
-import { declaredCount, isPaused, ROLE_LABEL, setName } from "./model/names.ts";
+import { declaredCount, isPaused, setName } from "./model/names.ts";
 import { isUnfounded } from "./model/plan.ts";
+import { relabelings } from "./model/routing.ts";
 import type { Situation } from "./model/situation.ts";
 import type { Lag } from "./model/view.ts";
 import { inputsOf, type Objects } from "./objects.ts";
@@ -37,19 +37,15 @@ export async function pass(
   cluster: MemgraphCluster,
   signal: AbortSignal,
 ): Promise<Outcome> {
-  const situation = await look(deps, cluster, signal);
-  const { relabelings, status, action, lookAgainIn } = decide(situation);
-  // First, so that whoever reads a new MAIN in the status finds the Service leading to it.
-  for (const { pod, role } of relabelings) {
-    const patch = { metadata: { labels: { [ROLE_LABEL]: role } } };
-    await deps.objects.pods.patch(pod, patch, signal).catch(ignoreNotFound);
-  }
+  const situation = await prepare(deps, cluster, signal);
+  const { status, action, lookAgainIn } = decide(situation);
   const stored = await deps.status.write(cluster, status, signal);
   const acted = action && isCurrent(deps, stored) && await act(deps, stored, action, signal);
   return { lookAgainIn: acted ? VERIFY_IN : lookAgainIn, lag: situation.lag };
 }
 
-async function look(
+/** Keeps the objects in shape, and gathers what the decision needs. */
+async function prepare(
   { objects, bolt }: Deps,
   cluster: MemgraphCluster,
   signal: AbortSignal,
@@ -61,13 +57,15 @@ async function look(
   const wasReady = new Set(before.filter(({ ready }) => ready).map(({ pod }) => pod?.metadata.uid));
   const seats = objects.seatsOf(cluster)
     .map((seat) => ({ ...seat, ready: seat.ready && wasReady.has(seat.pod?.metadata.uid) }));
+  // Before the status, so that whoever reads a new MAIN there finds the Service leading to it.
+  const unrouted = await objects.relabel(relabelings(seats, observation.view), signal);
   const starting = seats.some(({ pod, ready }) => !ready && pod?.status?.phase !== "Running");
   const founding = observation.view && isUnfounded(observation.view);
   return {
     ...observation,
     cluster,
     seats,
-    refusal,
+    refusal: refusal ?? unrouted,
     secretProblem: starting ? await objects.secretProblem(cluster, signal) : undefined,
     inheritedClaims: founding ? await objects.inheritedClaims(cluster, seats, signal) : [],
   };

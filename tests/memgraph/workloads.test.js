@@ -178,6 +178,15 @@ Deno.test("a cluster's workloads", async (t) => {
       await db.shows({ ...HEALTHY, observedGeneration: 3 });
     },
   );
+
+  await t.step("are not Ready while the Service cannot be pointed at the MAIN", async () => {
+    const refused = world.faults.answer(/^PATCH .*\/pods\//, 403);
+    db.double.main = "instance_0";
+    await db.shows({ Ready: "False ApplyFailed", main: "instance_0" });
+    refused.end();
+    await db.shows(HEALTHY);
+    await db.routes("rw", ["db-data-0"]);
+  });
 });
 
 Deno.test("a spec that uses every option settles without a write", async () => {

@@ -4,7 +4,7 @@ import type { Pod } from "../../gen/builtin.ts";
 import type { MemgraphCluster } from "../../gen/memgraph.ts";
 import { type Notice, type StatusUpdate, warning } from "../../runtime/conditions.ts";
 import { condition, converged, PAUSED, ready } from "./conditions.ts";
-import { isPaused, type Member, perRole, type Role, ROLE_LABEL, ROLES } from "./names.ts";
+import { isPaused, type Member, perRole, type Role, ROLES } from "./names.ts";
 import { type Plan, plan, type Step } from "./plan.ts";
 import { ALL_UPDATED, rollStep } from "./roll.ts";
 import { inRole, unexpectedlyDown } from "./seats.ts";
@@ -17,14 +17,7 @@ export type Action =
   | { readonly kind: "shrink"; readonly roles: readonly Role[] }
   | { readonly kind: "restart"; readonly pod: Pod; readonly message: string };
 
-export interface Relabeling {
-  readonly pod: Pod;
-  /** Null takes the pod out of both Services. */
-  readonly role: string | null;
-}
-
 export interface Decision {
-  readonly relabelings: readonly Relabeling[];
   readonly status: StatusUpdate<MemgraphCluster>;
   readonly action?: Action;
   /** Drift and failover raise no Kubernetes event, so the coordinators are polled. */
@@ -54,7 +47,6 @@ export function decide(situation: Situation): Decision {
   const conditions = [ready(situation), convergence, updated];
   const settled = conditions.every(({ status }) => status === "True");
   return {
-    relabelings: relabelings(situation),
     status: { fields: observed(situation), conditions, observed: free, events: news(situation) },
     action,
     lookAgainIn: POLL[isFailingOver(situation) ? "failover" : settled ? "settled" : "pending"],
@@ -77,17 +69,6 @@ function isFailingOver({ seats, view }: Situation): boolean {
   const main = rowWith(view, "main") ?? rowWith(view, "unknown");
   if (!main) return false;
   return main.health !== "up" || seats.some(({ name, ready }) => name === main.name && !ready);
-}
-
-/** Without a view the labels stay. The new MAIN's comes last, so two pods never take writes. */
-function relabelings({ seats, view }: Situation): Relabeling[] {
-  if (!view) return [];
-  const changes = inRole(seats, "data").flatMap(({ name, pod }) => {
-    const row = view.get(name);
-    const role = row?.health === "up" && row.role !== "unknown" ? row.role : null;
-    return pod && (pod.metadata.labels?.[ROLE_LABEL] ?? null) !== role ? [{ pod, role }] : [];
-  });
-  return changes.sort((a, b) => Number(a.role === "main") - Number(b.role === "main"));
 }
 
 function observed(situation: Situation): StatusUpdate<MemgraphCluster>["fields"] {
