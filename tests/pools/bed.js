@@ -4,7 +4,15 @@
  */
 import assert from "node:assert/strict";
 import { NEVER } from "../../lib/base/signal.ts";
-import { ConfigMap, KubeEvent, Pod, Role, RoleBinding, Secret } from "../../lib/gen/builtin.ts";
+import {
+  ConfigMap,
+  KubeEvent,
+  Pod,
+  Role,
+  RoleBinding,
+  Secret,
+  ServiceAccount,
+} from "../../lib/gen/builtin.ts";
 import { Exporter, Lease } from "../../lib/gen/jumpstarter.ts";
 import { ExporterSet, VirtualTargetClass } from "../../lib/gen/virtualtarget.ts";
 import { Kube } from "../../lib/kube/client.ts";
@@ -44,6 +52,13 @@ export class Bed {
     this.pods = api(Pod);
     this.secrets = api(Secret);
     this.configMaps = api(ConfigMap);
+  }
+
+  /** Pods need this account, and the cluster may have no controller manager to make it. */
+  allowPods() {
+    return this.cluster.kube.api(ServiceAccount, this.namespace).apply({
+      metadata: { name: "default" },
+    }, NEVER);
   }
 
   addClass(spec = {}, name = "qemu-test") {
@@ -171,7 +186,9 @@ class LoneBed extends Bed {
 
 export async function loneBed() {
   const cluster = await testCluster();
-  return new LoneBed(cluster, await cluster.namespace());
+  const bed = new LoneBed(cluster, await cluster.namespace());
+  await bed.allowPods();
+  return bed;
 }
 
 /** A running controller with a CA, a class and one set. */

@@ -71,8 +71,8 @@ const pools = fc.record({
 });
 
 function property(behavior, check) {
-  Deno.test(`scale() ${behavior}`, () => {
-    fc.assert(fc.property(pools, ({ bounds, ...load }) => check(bounds, load)), {
+  Deno.test(`scale() ${behavior}`, async () => {
+    await fc.assert(fc.property(pools, ({ bounds, ...load }) => check(bounds, load)), {
       seed: 3,
       numRuns: 400,
     });

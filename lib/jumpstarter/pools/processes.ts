@@ -64,19 +64,20 @@ export class ProcessProvisioner implements Provisioner {
 
   lead(changed: (member: string) => void): Disposable {
     this.#changed = changed;
-    return { [Symbol.dispose]: () => this.#changed = undefined };
+    return {
+      [Symbol.dispose]: () => {
+        this.#changed = undefined;
+        this.#yieldToLeader();
+      },
+    };
   }
 
-  /** Processes ride out a lost lock, as in an outage, and end only when another replica has it. */
   async run(signal: AbortSignal): Promise<void> {
     using _members = this.#exporters.subscribe((after, before) => {
       const process = before && this.#processes.get(before.metadata.uid);
       if (process && after?.metadata.uid !== before.metadata.uid) this.#stop(process, GRACE);
     });
-    using _lock = this.#locks.subscribe((lock) => {
-      const holder = lock?.spec?.holderIdentity;
-      if (holder && holder !== this.runtime.identity && !this.#changed) this.#stopAll();
-    });
+    using _lock = this.#locks.subscribe(() => this.#yieldToLeader());
     await aborted(signal);
     this.#closed = true;
     await this.#stopAll();
@@ -182,6 +183,12 @@ export class ProcessProvisioner implements Provisioner {
       this.#processes.delete(uid);
       this.#changed?.(name);
     })();
+  }
+
+  /** Processes ride out a lost lock, as in an outage, and end only when another replica has it. */
+  #yieldToLeader(): void {
+    const holder = this.#locks.get(lockOf(PROCESS))?.spec?.holderIdentity;
+    if (holder && holder !== this.runtime.identity && !this.#changed) this.#stopAll();
   }
 
   async #stopAll(): Promise<void> {
