@@ -33,7 +33,8 @@ export function translateGoArguments(given: readonly string[]): Translation {
   const [first = ""] = given;
   const bare = first.startsWith("-") && !OWN_FLAGS.includes(first);
   if (!bare && !SERVERS.includes(first)) return { args: given, notes: [] };
-  const args = [bare ? "run" : first];
+  // Its account has no rights for the other controllers, whose CRDs may be installed too.
+  const args = bare ? ["run", "--controllers=jumpstarter"] : [first];
   const notes: string[] = [];
   const rest = given.slice(bare ? 0 : 1).values();
   for (const arg of rest) {

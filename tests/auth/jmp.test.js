@@ -77,30 +77,32 @@ Deno.test("the real jmp works with single sign-on", async (t) => {
   });
 
   await t.step("exporters with each kind of credential come online", async () => {
+    const stale = await provider.login("nobody");
     const logins = { "by-password": password("by-password"), "by-account": exchange };
     await Promise.all(
       Object.entries(logins).map(async ([name, grant]) => {
         // A new login writes no drivers, so the file is there first, with a token to replace.
-        const path = await jmp.addExporter({
-          ...lab,
-          endpoint: lab.endpoint,
-          name,
-          token: await provider.login("x"),
-        });
-        await ok(`login --exporter-config ${path} ${grant}`);
+        await jmp.addExporter({ ...await accountOf(lab, "Exporter", name), token: stale });
+        await ok(`login --exporter ${name} ${grant}`);
       }),
     );
     await jmp.addExporter(await lab.enrol("Exporter", "by-token"));
     const names = [...Object.keys(logins), "by-token"];
-    for (const name of names) jmp.start(["run", "--exporter", name]);
-    for (const name of names) {
-      await lab.exporterStatus(name, (status) => assert.ok(isTrue(status, "Online")));
-    }
+    await Promise.all(names.map((name) => {
+      const exporter = jmp.start(["run", "--exporter", name]);
+      return lab.exporterStatus(
+        name,
+        (status) => assert.ok(isTrue(status, "Online"), exporter.tail),
+      );
+    }));
   });
 
   await t.step("a new user logs in with no name, is provisioned and uses a board", async () => {
     await ok(`login http://${login} --client lab -k --unsafe ${password("New.User")} --name`, "");
-    assert.match(await ok("shell --client lab -l a=b -- j power read"), /voltage/);
+    assert.match(
+      await ok("shell --client lab -l a=b --acquisition-timeout 1m -- j power read"),
+      /voltage/,
+    );
     assert.equal((await lab.clients.get("new-user", NEVER)).spec.username, "sso:New.User");
   });
 

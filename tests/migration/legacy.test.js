@@ -24,11 +24,20 @@ Deno.test("the legacy public key is the one that Go publishes", () => {
 const commandLines = [
   [
     "--leader-elect --health-probe-bind-address=:8081 -metrics-bind-address=:8080",
-    "run --leader-elect --health-probe-bind-address=:8081 --metrics-bind-address=:8080",
+    "run --controllers=jumpstarter --leader-elect --health-probe-bind-address=:8081 --metrics-bind-address=:8080",
   ],
-  ["-kubeconfig k -leader-elect=false", "run --kubeconfig k --leader-elect=false"],
-  ["-zap-log-level 3 --zap-encoder=console", "run --log-level=debug --log-format=text"],
-  ["-zap-devel -zap-time-encoding iso8601 -enable-http2=false -n lab", "run -n lab"],
+  [
+    "-kubeconfig k -leader-elect=false",
+    "run --controllers=jumpstarter --kubeconfig k --leader-elect=false",
+  ],
+  [
+    "-zap-log-level 3 --zap-encoder=console",
+    "run --controllers=jumpstarter --log-level=debug --log-format=text",
+  ],
+  [
+    "-zap-devel -zap-time-encoding iso8601 -enable-http2=false -n lab",
+    "run --controllers=jumpstarter -n lab",
+  ],
   ["router --zap-stacktrace-level=panic -zap-log-level=error", "router --log-level=error"],
   ["--help", "--help"],
   ["status -ojson", "status -ojson"],
@@ -41,5 +50,8 @@ for (const [given, read] of commandLines) {
 
 Deno.test("--metrics-secure is accepted, with a note that it has no effect", () => {
   assert.match(translateGoArguments(["-metrics-secure"]).notes.join(), /plain HTTP/);
-  assert.deepEqual(translateGoArguments(["-metrics-secure=false"]), { args: ["run"], notes: [] });
+  assert.deepEqual(translateGoArguments(["run", "-metrics-secure=false"]), {
+    args: ["run"],
+    notes: [],
+  });
 });

@@ -68,7 +68,39 @@ async function storeAsGo(site, lab) {
   return { tokens, begun };
 }
 
-Deno.test("rollcall takes over a Go lab with its flags, lock, tokens and running lease", async () => {
+/** A kubeconfig with no more rights than the Go controller's installer grants. */
+async function goAccount(lab) {
+  const kinds = ["clients", "exporters", "leases", "exporteraccesspolicies"];
+  const [read, write] = [["get", "list", "watch"], ["create", "update", "patch", "delete"]];
+  const rules = [
+    ["", ["configmaps"], read],
+    ["", ["secrets"], [...read, ...write]],
+    ["", ["events"], ["create", "patch"]],
+    ["jumpstarter.dev", kinds, [...read, ...write]],
+    ["jumpstarter.dev", kinds.map((kind) => `${kind}/status`), ["get", "update", "patch"]],
+    ["jumpstarter.dev", kinds.map((kind) => `${kind}/finalizers`), ["update"]],
+    ["coordination.k8s.io", ["leases"], [...read, ...write]],
+  ].map(([group, resources, verbs]) => ({ apiGroups: [group], resources, verbs }));
+  const head = { apiVersion: "rbac.authorization.k8s.io/v1", metadata: { name: "go" } };
+  const stdin = JSON.stringify({ ...head, kind: "Role", rules });
+  await lab.cluster.kubectl(["-n", lab.namespace, "create", "-f-"], { stdin });
+  await lab.kubectl("create", "serviceaccount", "go");
+  await lab.kubectl(
+    "create",
+    "rolebinding",
+    "go",
+    "--role=go",
+    `--serviceaccount=${lab.namespace}:go`,
+  );
+  const config = JSON.parse(await lab.kubectl("config", "view", "--flatten", "-o=json"));
+  config.users[0].user = { token: (await lab.kubectl("create", "token", "go")).trim() };
+  const path = await Deno.makeTempFile();
+  lab.use({ [Symbol.asyncDispose]: () => Deno.remove(path) });
+  await Deno.writeTextFile(path, JSON.stringify(config));
+  return path;
+}
+
+Deno.test("rollcall takes over a Go lab with its flags, role, lock, tokens and running lease", async () => {
   const site = await Site.create();
   const { namespace, cluster } = site;
   await using lab = new TestLab(cluster, namespace);
@@ -78,11 +110,12 @@ Deno.test("rollcall takes over a Go lab with its flags, lock, tokens and running
   const spec = { holderIdentity: "go_1", leaseDurationSeconds: HOUR / 1000, renewTime };
   await locks.create({ metadata: { name: LOCK }, spec }, NEVER);
 
+  const kubeconfig = await goAccount(lab);
   const endpoint = `127.0.0.1:${freePort()}`;
   const rollcall = lab.use(startRollcall([
     ...["--leader-elect", "--health-probe-bind-address=0", "-metrics-bind-address=0"],
-    ...["-zap-log-level", "info", "-zap-devel", "-kubeconfig", cluster.kubeconfig],
-    ...["--controllers=jumpstarter", `--grpc-bind-address=${endpoint}`, "--drain-timeout=1s"],
+    ...["-zap-log-level", "info", "-zap-devel", "-kubeconfig", kubeconfig],
+    ...[`--grpc-bind-address=${endpoint}`, "--drain-timeout=1s"],
     "--dashboard-bind-address=0",
   ], {
     NAMESPACE: namespace,
