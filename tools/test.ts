@@ -27,8 +27,10 @@ function tally(report: string): { passed: number; failed: number } {
 
 async function runSuite(): Promise<number> {
   await using stack = new AsyncDisposableStack();
-  // The tests' temporary files go here, so that an interrupted run leaves none behind.
-  const scratch = await Deno.makeTempDir({ prefix: "rollcall-" });
+  // The tests' temporary files go here, so that an interrupted run leaves none behind. The name
+  // is short because Unix sockets go below it, and their paths end at about 100 bytes.
+  const scratch = join("/tmp", `rc-${crypto.randomUUID().slice(0, 6)}`);
+  await Deno.mkdir(scratch, { mode: 0o700 });
   stack.defer(() => Deno.remove(scratch, { recursive: true }));
   const report = join(scratch, "report.xml");
   const interrupt = stack.use(new Scope(NEVER));

@@ -4,15 +4,16 @@ import { sleep } from "./signal.ts";
 
 /** Undefined if there is no such file. */
 export async function readIfPresent(path: string): Promise<string | undefined> {
-  return await Deno.readTextFile(path).catch(ignoreNotFound);
+  return await Deno.readTextFile(path).catch(ignoreMissingFile);
 }
 
 /** Removes a file or a whole folder. */
 export async function removeIfPresent(path: string): Promise<void> {
-  await Deno.remove(path, { recursive: true }).catch(ignoreNotFound);
+  await Deno.remove(path, { recursive: true }).catch(ignoreMissingFile);
 }
 
-function ignoreNotFound(error: unknown): undefined {
+/** For `.catch`. */
+export function ignoreMissingFile(error: unknown): undefined {
   if (!(error instanceof Deno.errors.NotFound)) throw error;
 }
 

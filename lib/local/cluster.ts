@@ -47,8 +47,8 @@ const ETCD_FLAGS = [
   `--initial-cluster=default=unix://${ETCD_PEER}`,
   "--enable-grpc-gateway=false",
   // A lone member waits out one election before it serves.
-  "--heartbeat-interval=20",
-  "--election-timeout=100",
+  "--heartbeat-interval=50",
+  "--election-timeout=250",
 ];
 
 const API_SERVER_FLAGS = [

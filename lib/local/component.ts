@@ -40,7 +40,8 @@ export class Component implements AsyncDisposable {
     });
     child.exited.then((status) => {
       if (this.#child !== child) return;
-      const cause = [describeExit(status), child.lastLine].filter(Boolean).join(": ");
+      const lastWords = status.signal ? "" : child.lastLine;
+      const cause = [describeExit(status), lastWords].filter(Boolean).join(": ");
       failure.abort(new UserError(`${name} stopped (${cause}); see ${log}.`));
     });
   }

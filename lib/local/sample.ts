@@ -1,7 +1,8 @@
 /** The sample lab: a client, a warm pool and a cold pool of mock boards. */
 import { isDeepStrictEqual } from "node:util";
 import { MINUTE } from "../base/clock.ts";
-import { readIfPresent, writePrivate } from "../base/files.ts";
+import { UserError } from "../base/errors.ts";
+import { ignoreMissingFile, writePrivate } from "../base/files.ts";
 import { sleep } from "../base/signal.ts";
 import { parseTime } from "../base/time.ts";
 import { parseYaml, parseYamlDocuments, toYaml } from "../base/yaml.ts";
@@ -56,7 +57,11 @@ export async function writeClientConfig(
     }
   });
   if (!access) return false;
-  const saved = parseYaml(await readIfPresent(path) ?? "", path).value as object | undefined;
+  const bytes = await Deno.readFile(path).catch(ignoreMissingFile);
+  const saved = parseYaml(bytes ?? "", path).value ?? {};
+  if (typeof saved !== "object" || Array.isArray(saved)) {
+    throw new UserError(`${path} is not a client's config; delete it to get a new one.`);
+  }
   const config = {
     apiVersion: "jumpstarter.dev/v1alpha1",
     kind: "ClientConfig",

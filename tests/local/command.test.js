@@ -85,10 +85,8 @@ Deno.test("the sample lab", async (t) => {
 
   await first.kubectl(`scale exporterset warm --replicas=5`);
   await first.kubectl("delete exporterset cold");
-  await Deno.writeTextFile(
-    configPath,
-    toYaml({ ...await readConfig(), shell: { use_profiles: true } }),
-  );
+  const edited = toYaml({ ...await readConfig(), shell: { use_profiles: true } });
+  await Deno.writeTextFile(configPath, `\ufeff# Mine\n${edited}`.replaceAll("\n", "\r\n"));
   // With its guard killed first, the whole family is left for the next start.
   const orphans = await descendantsOf(first.pid);
   await using leftovers = new AsyncDisposableStack();
@@ -151,7 +149,7 @@ Deno.test("without Python, the lab says so and serves, until a part of it dies",
   Deno.kill(family.find(({ command }) => command.includes("/etcd --")).pid, "SIGKILL");
   const { code, stderr } = await lab.finished();
   assert.equal(code, 1);
-  assert.match(stderr, /rollcall: etcd stopped \(signal SIGKILL.*etcd\.log\.\n$/);
+  assert.match(stderr, /rollcall: etcd stopped \(signal SIGKILL\); see .*etcd\.log\.\n$/);
   await untilGone(family);
 });
 

@@ -6,7 +6,13 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { MINUTE } from "../../lib/base/clock.ts";
 import { messageOf } from "../../lib/base/errors.ts";
-import { lock, readIfPresent, readOrCreate, writePrivate } from "../../lib/base/files.ts";
+import {
+  lock,
+  readIfPresent,
+  removeIfPresent,
+  tryLock,
+  writePrivate,
+} from "../../lib/base/files.ts";
 import { runToEnd } from "../../lib/base/process.ts";
 import { NEVER } from "../../lib/base/signal.ts";
 import { Kube } from "../../lib/kube/client.ts";
@@ -56,17 +62,18 @@ export async function ownCluster(
 async function keptCluster(): Promise<string> {
   const dir = join(tmpdir(), `rollcall-tests-${Deno.uid()}-${Deno.pid}`);
   await Deno.mkdir(dir, { recursive: true, mode: 0o700 });
-  using _lock = await lock(join(dir, "keeper.lock"), NEVER);
-  await readOrCreate(join(dir, "keeper"), () => {
-    const keeper = new Deno.Command(Deno.execPath(), {
+  using _turn = await lock(join(dir, "turn.lock"), NEVER);
+  const vacant = await tryLock(join(dir, "keeper.lock"));
+  if (vacant) {
+    vacant[Symbol.dispose]();
+    await removeIfPresent(join(dir, "outcome")); // A killed run may have had our process id.
+    new Deno.Command(Deno.execPath(), {
       args: ["run", "-A", KEEPER, dir, `${Deno.pid}`],
       detached: true,
       stdin: "null",
       stdout: "null",
-    }).spawn();
-    keeper.unref();
-    return `${keeper.pid}`;
-  });
+    }).spawn().unref();
+  }
   const outcome = await eventually(() => Deno.readTextFile(join(dir, "outcome")), {
     timeout: 15 * MINUTE, // It may have to install Kubernetes.
   });
