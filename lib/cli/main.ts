@@ -4,6 +4,7 @@ import { UserError } from "../base/errors.ts";
 import { printable } from "../base/text.ts";
 import { translateGoArguments } from "./compat.ts";
 import { crdsCommand } from "./crds.ts";
+import { doctorCommand } from "./doctor.ts";
 import { localCommand } from "./local.ts";
 import { routerCommand } from "./router.ts";
 import { runCommand } from "./run.ts";
@@ -13,6 +14,7 @@ const COMMANDS = [
   runCommand,
   routerCommand,
   crdsCommand,
+  doctorCommand,
 ];
 
 /** Runs one command and answers its exit code. A command may set `Deno.exitCode`. */

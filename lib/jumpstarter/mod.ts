@@ -30,6 +30,7 @@ import type { Deps } from "./services/deps.ts";
 import { Door } from "./services/door.ts";
 import { toReadableError, translating } from "./services/errors.ts";
 import { LeaseDesk } from "./services/leases.ts";
+import { telemetryService } from "./services/telemetry.ts";
 import { LabView } from "./view.ts";
 
 export interface JumpstarterFlags extends PortFlags {
@@ -106,8 +107,10 @@ function server(deps: Deps, flags: JumpstarterFlags): Controller["serve"] {
       services: [
         controllerService(deps),
         implement(ClientService, translating(toReadableError, client)),
+        telemetryService(deps),
         router.service,
       ],
+      fallback: async (...args) => (await import("./services/rest.ts")).answerRest(client, ...args),
     });
     ready();
 

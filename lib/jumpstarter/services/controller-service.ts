@@ -15,7 +15,7 @@ import { listen, status } from "./streams.ts";
 type Some = Partial<Handlers<typeof ControllerService>>;
 
 export function controllerService(deps: Deps): Service {
-  const { lab, door, desk, settings } = deps;
+  const { lab, door, desk, settings, identity } = deps;
   const reports = new Reports(deps);
 
   const current = translating(
@@ -39,8 +39,12 @@ export function controllerService(deps: Deps): Service {
       async getServiceEndpoints(_request, call) {
         await door.exporter(call);
         const { telemetry } = settings.current;
-        const endpoint = telemetry.endpoint || deps.identity.endpoint;
-        return { telemetryEndpoints: telemetry.enabled ? [{ ...telemetry, endpoint }] : [] };
+        const endpoint = telemetry.endpoint || identity.endpoint;
+        // Without an authority, exporters ignore their own and try the system's, or plaintext.
+        const ours = identity.certificate.authority ?? identity.authority.bundle;
+        const certificate = telemetry.certificate || (endpoint === identity.endpoint ? ours : "");
+        const entry = { ...telemetry, endpoint, certificate };
+        return { telemetryEndpoints: telemetry.enabled ? [entry] : [] };
       },
     } satisfies Some,
   );

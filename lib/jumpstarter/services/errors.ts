@@ -2,6 +2,7 @@
 import { UserError } from "../../base/errors.ts";
 import { Code, GrpcError } from "../../grpc/mod.ts";
 import { ApiError, isTransient, UnreachableError } from "../../kube/errors.ts";
+import { TokenError } from "../auth/request.ts";
 
 const CODES: Readonly<Record<number, Code>> = {
   400: Code.INVALID_ARGUMENT,
@@ -34,6 +35,13 @@ export function toReadableError(error: unknown): unknown {
   const typed = toGrpcError(error);
   const hidden = typed instanceof GrpcError && typed.code !== Code.UNAVAILABLE;
   return hidden ? new GrpcError(Code.UNKNOWN, typed.message) : typed;
+}
+
+/** For callers other than `jmp`, to which a refused token is UNAUTHENTICATED. */
+export function toTypedError(error: unknown): unknown {
+  return error instanceof TokenError
+    ? new GrpcError(Code.UNAUTHENTICATED, error.message)
+    : toGrpcError(error);
 }
 
 type Unary = (request: never, call: never) => Promise<unknown>;
