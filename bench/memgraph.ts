@@ -96,7 +96,7 @@ async function startOperator(world: World, ...flags: string[]): Promise<Captured
   const args = [...world.args, ...flags];
   const operator = startRollcall([
     "run",
-    ...operatorArgs({ cluster, namespace, controllers: "memgraph", args }),
+    ...await operatorArgs({ cluster, namespace, controllers: "memgraph", args }),
   ], env);
   await operator.waitFor(/"msg":"ready"/);
   return operator;

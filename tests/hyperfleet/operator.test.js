@@ -63,7 +63,7 @@ async function passes(result) {
 /** An operator with other bundles, and its runtime. */
 async function startWith(site, bundles) {
   await using stack = new AsyncDisposableStack();
-  const flags = parseRunFlags(operatorArgs(site.setup()));
+  const flags = parseRunFlags(await operatorArgs(site.setup()));
   const seams = { env: () => undefined, wrapTransport: site.faults.wrap };
   const runtime = stack.use(await openRuntime(flags, seams, NEVER));
   const controller = await hyperfleet(runtime, flags, bundles);
