@@ -8,6 +8,8 @@ import { doctorCommand } from "./doctor.ts";
 import { localCommand } from "./local.ts";
 import { routerCommand } from "./router.ts";
 import { runCommand } from "./run.ts";
+import { examples } from "./shared.ts";
+import { VERSION, versionCommand } from "./version.ts";
 
 const COMMANDS = [
   localCommand,
@@ -15,7 +17,16 @@ const COMMANDS = [
   routerCommand,
   crdsCommand,
   doctorCommand,
+  versionCommand,
 ];
+
+const EXAMPLES = examples(
+  "rollcall local                 # a lab on this machine, with mock boards",
+  "rollcall crds | kubectl apply --server-side -f -",
+  "rollcall run --namespace lab   # the operator, on the cluster that kubectl uses",
+  "rollcall doctor -n lab         # what is wrong, and what to do about it",
+  "rollcall help run              # the flags and examples of one command",
+);
 
 /** Runs one command and answers its exit code. A command may set `Deno.exitCode`. */
 export async function main(given: readonly string[]): Promise<number> {
@@ -23,6 +34,8 @@ export async function main(given: readonly string[]): Promise<number> {
   for (const note of notes) console.error("rollcall: %s", note);
   const program = new Command("rollcall")
     .description("A Kubernetes operator for Jumpstarter labs, Memgraph and HyperFleet.")
+    .version(VERSION, "-V, --version", "print the version number")
+    .addHelpText("after", EXAMPLES)
     .showHelpAfterError("Add --help to see what this command takes.")
     .exitOverride();
   for (const command of COMMANDS) program.addCommand(command().copyInheritedSettings(program));
