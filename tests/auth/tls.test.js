@@ -134,6 +134,13 @@ Deno.test("external files are served, reloaded, and kept while they do not match
   assert.deepEqual(identity.certificate.current, first);
   await Deno.writeTextFile(env.EXTERNAL_KEY_PEM, second.key);
   await eventually(() => assert.deepEqual(identity.certificate.current, second));
+  await identity[Symbol.asyncDispose]();
+
+  // The files' authority is published if it is given, and follows a change of it.
+  for (const { cert } of [authority, await createAuthority("next")]) {
+    await using _ = await site.replica({ env: { ...env, CA_BUNDLE_PEM: cert } });
+    assert.equal(await published(site), cert);
+  }
 });
 
 Deno.test("a key is matched to its certificate in the forms that cert-manager writes", async () => {

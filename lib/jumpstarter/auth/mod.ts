@@ -121,7 +121,7 @@ export class Identity {
     const client = await this.client(call);
     if (this.#sessionOf(call).proof.source === "internal") return client;
     throw new GrpcError(
-      Code.UNKNOWN,
+      Code.FAILED_PRECONDITION,
       "a single sign-on session has no token to rotate; run jmp login, or ask an administrator",
     );
   }

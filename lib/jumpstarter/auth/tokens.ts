@@ -11,8 +11,8 @@ import type { SigningKey } from "./derive.ts";
 export const INTERNAL_ISSUER = "https://localhost:8085";
 const AUDIENCE = "jumpstarter";
 
-export const MIGRATED_NAMESPACE = "jumpstarter.dev/migrated-namespace";
-export const MIGRATED_UID = "jumpstarter.dev/migrated-uid";
+const MIGRATED_NAMESPACE = "jumpstarter.dev/migrated-namespace";
+const MIGRATED_UID = "jumpstarter.dev/migrated-uid";
 
 export type Member = Client | Exporter;
 

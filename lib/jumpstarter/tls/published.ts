@@ -1,5 +1,5 @@
 /** The ConfigMap from which `jmp admin` and the login service take the authority to trust. */
-import { X509Certificate } from "node:crypto";
+import { createHash, X509Certificate } from "node:crypto";
 import { SECOND } from "../../base/clock.ts";
 import { logger } from "../../base/log.ts";
 import { sleep } from "../../base/signal.ts";
@@ -11,6 +11,9 @@ import { AUTHORITY_NAME, AUTHORITY_SECRET } from "./issued.ts";
 import type { ServingCertificate } from "./mod.ts";
 
 export const CA_CONFIG_MAP = "jumpstarter-service-ca-cert";
+
+/** The digest of what we last wrote, which tells it from what someone else has put there. */
+const PUBLISHED = "jumpstarter.dev/published-digest";
 
 /** After a write, in case an installer keeps putting its own version back. */
 const REST = 5 * SECOND;
@@ -31,28 +34,24 @@ export class PublishedAuthority {
   }
 
   /**
-   * Publishes our authority while it signs the certificate, and withdraws it when files do.
-   * Someone else's is never touched. Answers whether it wrote.
+   * Publishes the authority of the served certificate, if it is known, and withdraws one that no
+   * longer is. Someone else's is never touched. Answers whether it wrote.
    */
   async publish(signal: AbortSignal): Promise<boolean> {
-    const wanted = this.certificate.authority ?? "";
+    const wanted = this.certificate.authority ?? this.#externalAuthority();
     const settled = (): boolean =>
-      wanted ? this.bundle.replaceAll("\r", "").includes(wanted.trim()) : !isOurs(this.bundle);
+      wanted ? tidy(this.bundle).includes(tidy(wanted)) : !isOwnAuthority(this.bundle);
     if (settled()) return false;
     const map = await this.#maps.refresh(CA_CONFIG_MAP, signal);
     if (settled()) return false;
-    if (map && this.bundle.trim() && !isOurs(this.bundle)) {
-      const problem = "ca.crt holds another authority, so new configurations will not trust " +
-        `this controller; add tls.crt of Secret ${AUTHORITY_SECRET} to it, empty it, or set ` +
-        "EXTERNAL_CERT_PEM and EXTERNAL_KEY_PEM.";
-      log.warn("the published authority is not ours", { configMap: CA_CONFIG_MAP, problem });
-      this.runtime.events.recorder("config-controller")(map, warning("ForeignAuthority", problem));
+    if (map && !mayReplace(map, this.bundle)) {
+      if (this.certificate.authority) this.#reportForeign(map);
       return false;
     }
-    const data = { "ca.crt": wanted };
+    const metadata = { name: CA_CONFIG_MAP, annotations: { [PUBLISHED]: digestOf(wanted) } };
+    const draft = { metadata, data: { "ca.crt": wanted } };
     try {
-      if (map) await this.#maps.patch(map, { data }, signal);
-      else await this.#maps.create({ metadata: { name: CA_CONFIG_MAP }, data }, signal);
+      await (map ? this.#maps.patch(map, draft, signal) : this.#maps.create(draft, signal));
       return true;
     } catch (error) {
       // The Go controller's role does not allow it, and a lab that had no authority needs none.
@@ -75,10 +74,37 @@ export class PublishedAuthority {
       return Infinity;
     }, signal);
   }
+
+  /** The Go controller's Deployment fills the variable from this ConfigMap, so it may echo ours. */
+  #externalAuthority(): string {
+    const given = this.runtime.env("CA_BUNDLE_PEM") ?? "";
+    return isOwnAuthority(given) ? "" : given;
+  }
+
+  #reportForeign(map: ConfigMap): void {
+    const problem = "ca.crt holds another authority, so new configurations will not trust this " +
+      `controller; add tls.crt of Secret ${AUTHORITY_SECRET} to it, empty it, or set ` +
+      "EXTERNAL_CERT_PEM and EXTERNAL_KEY_PEM.";
+    log.warn("the published authority is not ours", { configMap: CA_CONFIG_MAP, problem });
+    this.runtime.events.recorder("config-controller")(map, warning("ForeignAuthority", problem));
+  }
+}
+
+function tidy(pem: string): string {
+  return pem.replaceAll("\r", "").trim();
+}
+
+function digestOf(pem: string): string {
+  return createHash("sha256").update(pem).digest("hex");
+}
+
+function mayReplace({ metadata }: ConfigMap, bundle: string): boolean {
+  return !tidy(bundle) || isOwnAuthority(bundle) ||
+    metadata.annotations?.[PUBLISHED] === digestOf(bundle);
 }
 
 /** Whether the bundle is just one authority that rollcall made. */
-function isOurs(bundle: string): boolean {
+function isOwnAuthority(bundle: string): boolean {
   if (bundle.split("-----BEGIN").length !== 2) return false;
   try {
     return new X509Certificate(bundle).subject === `CN=${AUTHORITY_NAME}`;
