@@ -4,12 +4,8 @@ import { MINUTE, SECOND } from "../lib/base/clock.ts";
 import { NEVER, Scope, sleep } from "../lib/base/signal.ts";
 import { Limiter } from "../lib/base/tasks.ts";
 import { ServiceAccount } from "../lib/gen/builtin.ts";
-import type { Draft, Resource } from "../lib/gen/resource.ts";
-import {
-  ExporterSet,
-  type ExporterSetStatus,
-  VirtualTargetClass,
-} from "../lib/gen/virtualtarget.ts";
+import type { Resource } from "../lib/gen/resource.ts";
+import { ExporterSet, type ExporterSetStatus } from "../lib/gen/virtualtarget.ts";
 import { isFree } from "../lib/jumpstarter/model/exporter.ts";
 import { PROCESS } from "../lib/jumpstarter/pools/model/process.ts";
 import { QEMU } from "../lib/jumpstarter/pools/model/qemu.ts";
@@ -91,8 +87,8 @@ export async function settledPool(members = 500, seconds = 60): Promise<SettledP
   const faults = new Faults();
   const setup = { cluster, namespace, controllers: "exportersets", wrapTransport: faults.wrap };
   await using _pools = await startOperator(setup);
-  const began = performance.now();
   await addPool(lab, QEMU, members);
+  const began = performance.now();
   await untilPool(lab, ({ podsPending }) => podsPending === members);
   const fillMs = performance.now() - began;
 
@@ -111,16 +107,16 @@ export async function settledPool(members = 500, seconds = 60): Promise<SettledP
   } while (faults.writes(/\/events/).length > 0);
 
   faults.forget();
-  using window = new Scope(NEVER, seconds * SECOND);
+  using span = new Scope(NEVER, seconds * SECOND);
   let heartbeats = 0;
-  for await (const { type } of watch(lab.exporters, {}, window.signal)) {
+  for await (const { type } of watch(lab.exporters, {}, span.signal)) {
     if (type === "MODIFIED") heartbeats++;
   }
   return { members, fillMs, seconds, heartbeats, writes: faults.writes().length };
 }
 
 async function addPool(
-  { kube, namespace }: TestLab,
+  { cluster, namespace }: TestLab,
   provisioner: string,
   minReplicas: number,
 ): Promise<void> {
@@ -134,9 +130,13 @@ async function addPool(
     selector: { matchLabels: labels },
     template: { metadata: { labels }, spec: { drivers } },
   };
-  const targetClass = { metadata, spec: { provisioner } } as Draft<VirtualTargetClass>;
-  await kube.api(VirtualTargetClass, namespace).create(targetClass, NEVER);
-  await kube.api(ExporterSet, namespace).create({ metadata, spec } as Draft<ExporterSet>, NEVER);
+  const { apiVersion } = ExporterSet;
+  const items = [
+    { apiVersion, kind: "VirtualTargetClass", metadata, spec: { provisioner } },
+    { apiVersion, kind: "ExporterSet", metadata, spec },
+  ];
+  const stdin = JSON.stringify({ apiVersion: "v1", kind: "List", items });
+  await cluster.kubectl(["--namespace", namespace, "create", "-f", "-"], { stdin });
 }
 
 function untilPool(lab: TestLab, holds: (status: ExporterSetStatus) => boolean): Promise<void> {

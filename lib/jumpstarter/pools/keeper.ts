@@ -101,7 +101,7 @@ export class Keeper {
     const pass = new Pass(stock, provisioner, announce, signal);
     const cleared = await pass.prepare(steps, kit);
     if (pass.doubtful) this.#counted.delete(set.metadata.uid);
-    const failures = kit && pass.errors.length === 0
+    const failures = kit && (pass.refusal || pass.errors.length === 0)
       ? afterAttempt(steps.failures, pass.refusal, kit.recipe.hash, this.#now())
       : steps.failures;
     // The count drops before the members go, or a new lease would find no exporter and no room.

@@ -1,14 +1,14 @@
 /** Carries out one plan for one set. A step that fails holds up neither the others nor the status. */
-import { messageOf, UserError } from "../../base/errors.ts";
+import { messageOf } from "../../base/errors.ts";
 import { Limiter } from "../../base/tasks.ts";
 import type { Exporter } from "../../gen/jumpstarter.ts";
 import type { Labels } from "../../gen/resource.ts";
-import { ApiError, isConflict, isNotFound, isTransient } from "../../kube/errors.ts";
+import { isConflict, isNotFound, isTransient } from "../../kube/errors.ts";
 import type { Patch } from "../../kube/patch.ts";
 import { normal, type Notice } from "../../runtime/conditions.ts";
 import { isSpent } from "../model/exporter.ts";
 import { DRAINING, SINGLE_USE } from "../model/names.ts";
-import { hasEnded, type Member } from "./model/member.ts";
+import { hasEnded, isLeased, type Member } from "./model/member.ts";
 import { RECYCLED_AFTER, RETAINED } from "./model/names.ts";
 import type { Plan } from "./model/plan.ts";
 import { digest, exporterConfig, memberDraft, stampOf } from "./model/recipe.ts";
@@ -54,7 +54,8 @@ export class Pass {
     await this.#each(members, async ({ exporter: { metadata: { name, uid } } }) => {
       // Stopping it has changed its status. The delete is conditional on what we check here.
       const exporter = this.stock.exporters.get(name);
-      if (exporter?.metadata.uid !== uid || exporter.status?.leaseRef) return;
+      if (exporter?.metadata.uid !== uid || isLeased(exporter)) return;
+      if (exporter.metadata.deletionTimestamp) return;
       await this.stock.exporters.delete(exporter, this.signal);
       const cause = exporter.metadata.annotations?.[RECYCLED_AFTER];
       this.announce(
@@ -131,10 +132,7 @@ export class Pass {
     return this.#each(items, async (item) => {
       if (this.refusal) return;
       await make(item).catch((error) => {
-        const refused = error instanceof ApiError
-          ? !isTransient(error)
-          : error instanceof UserError;
-        if (!refused) throw error;
+        if (isTransient(error) || this.signal.aborted) throw error;
         this.refusal ??= messageOf(error);
       });
     });

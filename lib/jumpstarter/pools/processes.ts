@@ -1,47 +1,31 @@
 /** `process.jumpstarter.dev`: each member is a `jmp run` beside the operator. */
-import { delimiter, dirname, join, resolve } from "node:path";
+import { dirname } from "node:path";
 import { SECOND } from "../../base/clock.ts";
 import { UserError } from "../../base/errors.ts";
-import { findProgram, removeIfPresent, writePrivate } from "../../base/files.ts";
-import { logger } from "../../base/log.ts";
-import { Child, describeExit } from "../../base/process.ts";
+import { removeIfPresent } from "../../base/files.ts";
 import { aborted } from "../../base/signal.ts";
 import { CoordinationLease, Secret } from "../../gen/builtin.ts";
 import { Exporter } from "../../gen/jumpstarter.ts";
 import type { Labels } from "../../gen/resource.ts";
 import type { Cache, Runtime } from "../../runtime/mod.ts";
-import { isBusy, isLeased, withCause, type Workload } from "./model/member.ts";
-import { complaintIn, PROCESS, processParameters } from "./model/process.ts";
+import { ExporterProcess, findJmp, writeConfig } from "./exporter-process.ts";
+import { isBusy, isLeased, type Workload } from "./model/member.ts";
+import { PROCESS, processParameters } from "./model/process.ts";
 import type { Recipe, Setup } from "./model/recipe.ts";
 import { type Launch, lockOf, type Provisioner } from "./provisioner.ts";
 import { openScratch, type Scratch } from "./scratch.ts";
-
-const log = logger("pools");
 
 /** For an exporter to unregister and close its drivers. */
 const GRACE = 10 * SECOND;
 /** At a stop the controller is going too, so there may be nobody to unregister from. */
 const PARTING_GRACE = 2 * SECOND;
 
-interface Process {
-  readonly member: Exporter;
-  readonly child: Child;
-  readonly folder: string;
-  readonly config: string;
-  /** Resolves when `workload` shows the end. */
-  readonly ended: Promise<void>;
-  inputs: string;
-  workload: Workload;
-  retired?: boolean;
-  stopped?: Promise<void>;
-}
-
 export class ProcessProvisioner implements Provisioner {
   readonly name = PROCESS;
   readonly #exporters: Cache<Exporter>;
   readonly #locks: Cache<CoordinationLease>;
   /** By the member's UID. */
-  readonly #processes = new Map<string, Process>();
+  readonly #processes = new Map<string, ExporterProcess>();
   #scratch: Promise<Scratch> | undefined;
   #changed: ((member: string) => void) | undefined;
   #closed = false;
@@ -92,16 +76,13 @@ export class ProcessProvisioner implements Provisioner {
     const process = this.#processes.get(member.metadata.uid);
     if (!process) return void await this.#start(member, launch, signal);
     // `jmp` reads its config once. A lease is cut short for a new one only if the old cannot work.
-    const moved = process.member.status?.endpoint !== member.status?.endpoint;
-    if (process.config === launch.config) process.inputs = launch.inputs;
+    const moved = process.start.member.status?.endpoint !== member.status?.endpoint;
+    if (process.start.config === launch.config) process.inputs = launch.inputs;
     else if (moved || !isBusy(member)) this.#stop(process, moved ? 0 : GRACE);
   }
 
   retire(member: Exporter): void {
-    const process = this.#processes.get(member.metadata.uid);
-    if (!process || process.retired) return;
-    process.retired = true;
-    process.child.kill("SIGHUP");
+    this.#processes.get(member.metadata.uid)?.retire();
   }
 
   /** SIGHUP would not do: an exporter whose lease is over already waits for another to end. */
@@ -112,77 +93,39 @@ export class ProcessProvisioner implements Provisioner {
   }
 
   async #start(member: Exporter, launch: Launch, signal: AbortSignal): Promise<void> {
-    const { recipe, config, token, inputs } = launch;
     const { name, uid } = member.metadata;
-    const { program, path } = await this.#findJmp();
-    const credentials = await this.#credentials(recipe, signal);
+    const jmp = await findJmp(this.runtime.env);
+    const credentials = await this.#credentials(launch.recipe, signal);
     if (this.#closed) return;
-    const scratch = await (this.#scratch ??= openScratch());
-    const folder = await Deno.makeTempDir({ dir: scratch.path });
+    const file = await writeConfig((await this.#openScratch()).path, launch.config);
     await using undo = new AsyncDisposableStack();
-    undo.defer(() => removeIfPresent(folder));
-    const file = join(folder, "config.yaml");
-    await writePrivate(file, config);
+    undo.defer(() => removeIfPresent(dirname(file)));
+    // Nothing waits from here on, so whatever would stop the process finds it.
     if (this.#closed || this.#exporters.get(name)?.metadata.uid !== uid) return;
-    const child = new Child(program, ["run", "--exporter-config", file], {
-      cwd: folder,
-      clearEnv: true,
-      env: {
-        PATH: path,
-        HOME: folder,
-        TMPDIR: folder,
-        LANG: "C.UTF-8",
-        COLUMNS: "1000", // Keeps each message on one line.
-        PYTHONUNBUFFERED: "1",
-        ...processParameters(recipe).env,
-        ...credentials,
-      },
-    });
+    const changed = (): void => this.#changed?.(name);
+    const now = this.runtime.clock.now();
+    const start = { ...launch, member, jmp, file, credentials, now, onExit: changed };
+    this.#processes.set(uid, new ExporterProcess(start));
     undo.move();
-    log.info("started an exporter", { exporter: name, pid: child.pid });
-    const secrets = [token, ...Object.values(credentials)];
-    const process: Process = {
-      member,
-      child,
-      folder,
-      config,
-      inputs,
-      workload: { phase: "Running", since: this.runtime.clock.now() },
-      ended: child.exited.then((status) => this.#noteExit(process, status, secrets)),
-    };
-    this.#processes.set(uid, process);
-    this.#changed?.(name);
+    changed();
   }
 
-  /** `jmp run` exits with 0 even when it gives up, so any exit that nobody asked for is a failure. */
-  #noteExit(process: Process, status: Deno.CommandStatus, secrets: readonly string[]): void {
-    if (process.stopped) return;
-    const { name } = process.member.metadata;
-    const complaint = status.signal ? "" : complaintIn(process.child.tail, secrets);
-    const cause = withCause(`jmp ended with ${describeExit(status)}`, complaint);
-    const outcome = process.retired
-      ? { phase: "Succeeded" } as const
-      : { phase: "Failed", cause } as const;
-    process.workload = { ...process.workload, ...outcome };
-    if (!process.retired) log.warn("an exporter ended", { exporter: name, cause });
-    this.#changed?.(name);
+  #openScratch(): Promise<Scratch> {
+    return this.#scratch ??= openScratch().catch((error) => {
+      this.#scratch = undefined;
+      throw error;
+    });
   }
 
-  #stop(process: Process, grace: number): Promise<void> {
-    const { name, uid } = process.member.metadata;
+  async #stop(process: ExporterProcess, grace: number): Promise<void> {
+    const { name, uid } = process.start.member.metadata;
     const current = this.#exporters.get(name);
     // On SIGTERM an exporter runs its afterLease hook and gives up the lease, which must go on.
-    const signal = current?.metadata.uid === uid && isLeased(current) ? "SIGKILL" : "SIGTERM";
-    process.workload = { ...process.workload, stopping: true };
-    return process.stopped ??= (async () => {
-      await process.child.stop(signal, grace);
-      await process.ended;
-      await removeIfPresent(process.folder).catch((error) => {
-        log.warn("cannot remove an exporter's folder", { exporter: name, error });
-      });
-      this.#processes.delete(uid);
-      this.#changed?.(name);
-    })();
+    const leased = current?.metadata.uid === uid && isLeased(current);
+    await process.stop(leased ? "SIGKILL" : "SIGTERM", grace);
+    if (this.#processes.get(uid) !== process) return;
+    this.#processes.delete(uid);
+    this.#changed?.(name);
   }
 
   /** Processes ride out a lost lock, as in an outage, and end only when another replica has it. */
@@ -193,25 +136,6 @@ export class ProcessProvisioner implements Provisioner {
 
   async #stopAll(): Promise<void> {
     await Promise.all([...this.#processes.values()].map((each) => this.#stop(each, PARTING_GRACE)));
-  }
-
-  /** Its own folder leads the PATH, so that hooks find `j`. */
-  async #findJmp(): Promise<{ program: string; path: string }> {
-    const { env } = this.runtime;
-    const folders = (env("PATH") ?? "/usr/local/bin:/usr/bin:/bin").split(delimiter).filter(
-      Boolean,
-    );
-    const given = env("ROLLCALL_JMP");
-    const program = await findProgram(given ?? "jmp", given?.includes("/") ? ["."] : folders);
-    if (!program) {
-      throw new UserError(
-        given
-          ? `ROLLCALL_JMP names ${given}, which is not a program`
-          : "jmp is not on the operator's PATH; install it, or name it in ROLLCALL_JMP",
-      );
-    }
-    const home = dirname(await Deno.realPath(program));
-    return { program, path: [home, ...folders.map((folder) => resolve(folder))].join(delimiter) };
   }
 
   async #credentials({ targetClass }: Recipe, signal: AbortSignal): Promise<Labels> {

@@ -24,7 +24,7 @@ export interface Provisioner {
   lead(changed: (member: string) => void): Disposable;
   /** Whether the member has a workload, and a config made from these inputs. */
   isCurrent(member: Exporter, inputs: string): boolean;
-  /** Makes it so. A `UserError` or a refusal from the API server makes the set back off. */
+  /** Makes it so. Any failure but a passing one of the API server's makes the set back off. */
   launch(member: Exporter, launch: Launch, signal: AbortSignal): Promise<Notice | undefined>;
   /** Asks the workload to end by itself once it is through with its lease. */
   retire?(member: Exporter): void;

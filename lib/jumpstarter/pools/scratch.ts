@@ -5,22 +5,24 @@ import { readIfPresent, removeIfPresent, tryLock } from "../../base/files.ts";
 import { endOrphansOf, OWNER } from "../../base/orphans.ts";
 
 const PREFIX = "rollcall-pool-";
+/** `jmp` makes sockets some 80 bytes below this, and a socket's path has about 100 in all. */
+const LONGEST_PARENT = 20;
 
 export interface Scratch extends AsyncDisposable {
   readonly path: string;
 }
 
-/** It is in the temporary folder because `jmp` makes sockets in it, whose paths must be short. */
 export async function openScratch(): Promise<Scratch> {
+  const parent = tmpdir().length > LONGEST_PARENT ? "/tmp" : tmpdir();
   await using stack = new AsyncDisposableStack();
-  const path = await Deno.makeTempDir({ dir: tmpdir(), prefix: PREFIX });
+  const path = await Deno.makeTempDir({ dir: parent, prefix: PREFIX });
   stack.use(await tryLock(join(path, "lock")));
   stack.defer(() => removeIfPresent(path));
   // Written after the lock is taken: a folder with an owner and a free lock has been abandoned.
   await Deno.writeTextFile(join(path, "owner"), OWNER);
-  for await (const { name, isDirectory } of Deno.readDir(tmpdir())) {
+  for await (const { name, isDirectory } of Deno.readDir(parent)) {
     // Others may be clearing the same folder, and what is left of it harms nobody.
-    if (isDirectory && name.startsWith(PREFIX)) await clear(join(tmpdir(), name)).catch(() => {});
+    if (isDirectory && name.startsWith(PREFIX)) await clear(join(parent, name)).catch(() => {});
   }
   const owned = stack.move();
   return { path, [Symbol.asyncDispose]: () => owned.disposeAsync() };
