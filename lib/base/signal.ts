@@ -9,7 +9,7 @@ export function onAbort(signal: AbortSignal, callback: () => void): Disposable {
 
 /** Resolves when the signal aborts. */
 export function aborted(signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => onAbort(signal, resolve));
+  return new Promise((resolve) => onAbort(signal, () => resolve()));
 }
 
 /** Waits for the delay, and resolves early on abort. */

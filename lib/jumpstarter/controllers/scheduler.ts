@@ -1,13 +1,17 @@
 /** The scheduler's loop: decide on every change, and start each step that nothing else is in the way of. */
 import { setImmediate } from "node:timers/promises";
 import { Bell } from "../../base/channel.ts";
+import { SECOND } from "../../base/clock.ts";
 import { histogram, REQUEST_BUCKETS } from "../../base/metrics.ts";
 import { sleep } from "../../base/signal.ts";
 import { TaskGroup } from "../../base/tasks.ts";
+import { formatTime } from "../../base/time.ts";
 import type { Exporter } from "../../gen/jumpstarter.ts";
+import type { Resource } from "../../gen/resource.ts";
 import { isConflict, isNotFound } from "../../kube/errors.ts";
-import { updated } from "../../runtime/conditions.ts";
+import { type StatusUpdate, updated } from "../../runtime/conditions.ts";
 import { retryDelay } from "../../runtime/queue.ts";
+import { isSingleUse } from "../model/exporter.ts";
 import { schedule } from "../model/scheduler/schedule.ts";
 import type { Step } from "../model/scheduler/steps.ts";
 import type { LabView } from "../view.ts";
@@ -47,17 +51,21 @@ export async function runScheduler(view: LabView, signal: AbortSignal): Promise<
 class StepsUnderWay {
   readonly #performer: Performer;
   readonly #busy = new Set<string>();
-  readonly #failures = new Map<string, number>();
-  readonly #assumed = new Map<Exporter, Exporter>();
+  readonly #failures = new WeakMap<Resource, number>();
+  readonly #assumed = new Map<string, Exporter>();
   readonly #room = { ...LANES };
 
   constructor(readonly view: LabView, readonly tasks: TaskGroup, readonly replan: () => void) {
     this.#performer = new Performer(view);
   }
 
-  /** An exporter counts as claimed from the moment that is decided, so caps and bookings hold. */
+  /** The exporter as the next decision should take it, for as long as it has not changed. */
   assume(exporter: Exporter): Exporter {
-    return this.#assumed.get(exporter) ?? exporter;
+    const { name, resourceVersion } = exporter.metadata;
+    const assumed = this.#assumed.get(name);
+    if (assumed?.metadata.resourceVersion === resourceVersion) return assumed;
+    if (assumed) this.#assumed.delete(name);
+    return exporter;
   }
 
   start(step: Step): void {
@@ -83,32 +91,35 @@ class StepsUnderWay {
 
   /** Answers how long the step's objects should rest. */
   async #attempt(step: Step, key: string, signal: AbortSignal): Promise<number> {
-    const claim = step.do === "grant" ? step : undefined;
-    if (claim?.claim) {
-      this.#assumed.set(
-        claim.exporter,
-        updated(claim.exporter, claim.claim, this.view.lab.clock.now()),
-      );
-    }
+    const now = this.view.lab.clock.now();
+    const assume = (update: StatusUpdate<Exporter> | undefined): void => {
+      if (step.do !== "grant" || !update) return;
+      this.#assumed.set(step.exporter.metadata.name, updated(step.exporter, update, now));
+    };
     try {
+      // It counts as claimed from the moment that is decided, so that caps and bookings hold.
+      if (step.do === "grant") assume(step.claim);
       await this.#performer.perform(step, signal);
-      this.#failures.delete(key);
       return 0;
     } catch (error) {
       signal.throwIfAborted();
-      const failures = (this.#failures.get(key) ?? 0) + 1;
+      // It goes to the back, as if just used, so that one bad board cannot hold a lease up.
+      const shunned = step.do === "grant" && !isSingleUse(step.exporter);
+      assume(shunned ? { fields: { lastLeaseEnded: formatTime(now + SECOND) } } : {});
       // The cache has learned what happened, so the next decision is a different one.
-      if (isNotFound(error) || (isConflict(error) && !this.#isStale(step))) return 0;
-      this.#failures.set(key, failures);
+      if ((isNotFound(error) || isConflict(error)) && this.#isOutdated(step)) return 0;
+      const subject = "lease" in step ? step.lease : step.exporter;
+      const failures = (this.#failures.get(subject) ?? 0) + 1;
+      this.#failures.set(subject, failures);
       return retryDelay("scheduler", key, error, failures);
-    } finally {
-      if (claim) this.#assumed.delete(claim.exporter);
     }
   }
 
-  #isStale(step: Step): boolean {
+  #isOutdated(step: Step): boolean {
     const { leases, exporters } = this.view.lab;
-    return (!("lease" in step) || leases.get(step.lease.metadata.name) === step.lease) &&
-      (!("exporter" in step) || exporters.get(step.exporter.metadata.name) === step.exporter);
+    const hasMoved = (cached: Resource | undefined, { metadata }: Resource): boolean =>
+      cached?.metadata.resourceVersion !== metadata.resourceVersion;
+    return ("lease" in step && hasMoved(leases.get(step.lease.metadata.name), step.lease)) ||
+      ("exporter" in step && hasMoved(exporters.get(step.exporter.metadata.name), step.exporter));
   }
 }

@@ -9,7 +9,7 @@ import { mergePatch, type Patch } from "../../kube/patch.ts";
 import type { Index } from "../../runtime/mod.ts";
 import type { Changes } from "../changes.ts";
 import type { Lab } from "../lab.ts";
-import { holderOf, isWaiting } from "../model/lease.ts";
+import { holderOf, isWaiting, pendingReason } from "../model/lease.ts";
 import { changeSpec, draftLease, type LeaseChange, type LeaseRequest } from "../model/requests.ts";
 import { objectionToChange } from "../model/scheduler/changes.ts";
 import type { LabView } from "../view.ts";
@@ -17,6 +17,8 @@ import { leaseNotFound } from "./errors.ts";
 
 /** How long an answer is held back for the scheduler. */
 const DECISION_WAIT = 3 * SECOND;
+/** A board that was just released is usually clean within this, which beats `jmp`'s 5 s poll. */
+const CLEANING_WAIT = SECOND;
 const ATTEMPTS = 8;
 
 /** Taking, changing and releasing leases: the same rules behind gRPC, REST and the dashboard. */
@@ -54,7 +56,13 @@ export class LeaseDesk {
       if (left > 0) this.#creating.set(client, left);
       else this.#creating.delete(client);
     });
-    return this.#decided(lease, signal);
+    const decided = await this.#decided(lease, signal);
+    return this.#until(
+      decided,
+      (lease) => pendingReason(lease) !== "NotReady",
+      CLEANING_WAIT,
+      signal,
+    );
   }
 
   /** Policy and bookings have their say here, and again in the scheduler, which has the last word. */
@@ -123,16 +131,29 @@ export class LeaseDesk {
     }
   }
 
-  /** The lease once the scheduler has seen this generation of it, or as it is if that takes long. */
-  async #decided(lease: Lease, signal: AbortSignal): Promise<Lease> {
+  /** The lease once the scheduler has seen this generation of it. */
+  #decided(lease: Lease, signal: AbortSignal): Promise<Lease> {
+    const { generation = 0 } = lease.metadata;
+    const seen = ({ status }: Lease): boolean => (status?.observedGeneration ?? 0) >= generation;
+    return this.#until(lease, seen, DECISION_WAIT, signal);
+  }
+
+  /** The lease once it passes the test, or as it is when the time is up. */
+  async #until(
+    lease: Lease,
+    passes: (lease: Lease) => boolean,
+    timeout: number,
+    signal: AbortSignal,
+  ): Promise<Lease> {
+    if (passes(lease)) return lease;
     const { leases, clock } = this.#lab;
-    const { name, generation = 0 } = lease.metadata;
-    using patience = new Scope(signal, DECISION_WAIT, clock);
+    const { name } = lease.metadata;
+    using patience = new Scope(signal, timeout, clock);
     for await (const _ of this.changes.of([`lease/${name}`], patience.signal)) {
       const cached = leases.get(name);
-      // It has left the cache, so it has ended; the answer is only a courtesy if that read fails.
+      // It has left the cache, so it has ended. The change is made even if this read fails.
       if (!cached) return await leases.refresh(name, signal).catch(() => {}) ?? lease;
-      if ((cached.status?.observedGeneration ?? 0) >= generation) return cached;
+      if (passes(cached)) return cached;
     }
     return leases.get(name) ?? lease;
   }

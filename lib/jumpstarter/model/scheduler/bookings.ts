@@ -4,13 +4,21 @@ import { conditionOf, type Verdict } from "../../../runtime/conditions.ts";
 import { isSingleUse } from "../exporter.ts";
 import { ended, pending, pendingReason, unsatisfiable, waiting } from "../lease.ts";
 import { byAge, type Waiter } from "./demand.ts";
+import { isBooked } from "./order.ts";
 import type { Plan } from "./steps.ts";
 import type { Board, World } from "./world.ts";
 
 /** Enters the stored reservations that still stand, before anything else may take their time. */
 export function restore(world: World, waiters: readonly Waiter[]): Map<Waiter, Board> {
   const reserved = new Map<Waiter, Board>();
-  for (const waiter of waiters.filter(({ lease }) => lease.status?.reservedRef).sort(byAge)) {
+  // One whose times were edited gives way to those that were left as they were.
+  const isEdited = ({ lease }: Waiter): number =>
+    Number(lease.status?.observedGeneration !== lease.metadata.generation);
+  for (
+    const waiter of waiters.filter(isBooked).sort((a, b) =>
+      isEdited(a) - isEdited(b) || byAge(a, b)
+    )
+  ) {
     const { lease, demand, window } = waiter;
     const board = world.boards.get(lease.status?.reservedRef?.name ?? "");
     if (!board || !(demand.boards.has(board) || demand.sidelined.includes(board))) continue;

@@ -24,14 +24,13 @@ export function describeWait({ place, waiting, cause, startsBy }: Wait): string 
 
 /** Answers the wait of each lease that the decision leaves waiting, by the lease's name. */
 export function forecast({ world, waiters }: Decision): (lease: string) => Wait | undefined {
-  const order = lineUp(world, waiters);
-  const byName = new Map(order.map((waiter) => [waiter.window.lease, waiter]));
+  const byName = new Map(waiters.map((waiter) => [waiter.window.lease, waiter]));
   const causeOf = causesIn(world);
   const queues = new Map<Demand, Queue>();
   return (lease) => {
     const waiter = byName.get(lease);
     if (!waiter) return undefined;
-    const queue = ensure(queues, waiter.demand, (demand) => play(world, order, demand));
+    const queue = ensure(queues, waiter.demand, (demand) => play(world, waiters, demand));
     const { place = 1, startsBy } = queue.turns.get(waiter) ?? {};
     return { place, waiting: queue.length, cause: causeOf(waiter), startsBy };
   };
@@ -48,14 +47,14 @@ interface Slot {
 }
 
 /** Plays the queue forward on one demand's boards: each rival takes the first that it can use. */
-function play(world: World, order: readonly Waiter[], demand: Demand): Queue {
+function play(world: World, waiters: readonly Waiter[], demand: Demand): Queue {
   const slots: Slot[] = demand.boards.values().filter((board) => world.isWorking(board))
     .map((board) => ({ board, at: world.holds.get(board)?.until ?? world.now }))
     .toArray().sort((a, b) => a.at - b.at);
   const rivalry = new Map<Demand, boolean>([[demand, true]]);
-  const rivals = order.filter((waiter) =>
-    ensure(rivalry, waiter.demand, (d) => compete(d, demand))
-  );
+  const isRival = (waiter: Waiter): boolean =>
+    ensure(rivalry, waiter.demand, (other) => compete(other, demand));
+  const rivals = lineUp(world, waiters.filter(isRival));
   const turns = new Map<Waiter, Pick<Wait, "place" | "startsBy">>();
   for (const [index, waiter] of rivals.entries()) {
     const first = slots.findIndex(({ board }) => waiter.demand.boards.has(board));

@@ -25,7 +25,7 @@ export function takeTurns(
     const [oldest] = own;
     if (!oldest) continue;
     const line = { waiters: own.values(), oldest, servedAt: world.lab.servedAt(client) };
-    ensure(byHolding, world.heldBy(client).length, () => []).push(line);
+    ensure(byHolding, world.heldBy(client).size, () => []).push(line);
   }
   let served: Line[] = [];
   for (let holding = 0; byHolding.size + served.length > 0; holding++) {

@@ -8,6 +8,7 @@ import { ended, isRunning, over, tenureOf } from "../lease.ts";
 import { readTimes, wholeSeconds, writeTimes } from "../times.ts";
 import type { Waiter } from "./demand.ts";
 import { lineUp } from "./order.ts";
+import { end } from "./running.ts";
 import type { Plan } from "./steps.ts";
 import type { Board, Hold, World } from "./world.ts";
 
@@ -36,9 +37,10 @@ export function followUse(world: World, waiters: readonly Waiter[], plan: Plan):
   }
   const promised = promise(world, waiters, prospects);
   for (const board of promised) {
-    const hold = world.holds.get(board);
-    if (hold && prospects.get(board) === "idle") end(hold, idle(ruleOf(world, hold)), plan);
-    else if (hold) evict(world, hold, plan);
+    const hold = prospects.get(board) === "coming" ? undefined : world.holds.get(board);
+    if (hold && prospects.get(board) === "idle") {
+      takeBack(world, hold, idle(ruleOf(world, hold)), plan);
+    } else if (hold) evict(world, hold, plan);
   }
   spare(world, promised, plan);
   for (const hold of world.holds.values()) if (!wanted.has(hold.board)) extend(world, hold, plan);
@@ -57,7 +59,8 @@ function prospectOf(world: World, board: Board, plan: Plan): Prospect | undefine
   if (!world.isWorking(board)) return undefined;
   const hold = world.holds.get(board);
   if (!hold) return world.isFree(board) ? undefined : "coming";
-  const { lease } = hold;
+  const { lease, until } = hold;
+  if (until <= world.now) return "coming";
   if (!isRunning(lease)) return undefined;
   if (plan.reached(idleSince(world, hold) + (ruleOf(world, hold)?.idleTimeout ?? Infinity))) {
     return "idle";
@@ -109,9 +112,9 @@ function idle(rule: Rule | undefined): Verdict {
   return over("Idle", `The lease was unused for ${timeout} while another waited for its exporter`);
 }
 
-function end({ lease }: Hold, cause: Verdict, plan: Plan): void {
+function takeBack(world: World, hold: Hold, cause: Verdict, plan: Plan): void {
   const events = [warning(cause.reason, cause.message)];
-  plan.add({ do: "settle", lease, update: { ...ended(cause, plan.now), events } });
+  end(world, hold, { ...ended(cause, world.now), events }, plan);
 }
 
 function evict(world: World, hold: Hold, plan: Plan): void {
@@ -124,25 +127,22 @@ function evict(world: World, hold: Hold, plan: Plan): void {
     ];
     plan.add({ do: "settle", lease, update: { fields: { evictAt }, events } });
   } else if (plan.reached(due)) {
-    end(
-      hold,
-      over("Evicted", "The spot lease was evicted, since a regular one had nothing else"),
-      plan,
-    );
+    const message = "The spot lease was evicted, since a regular one had nothing else";
+    takeBack(world, hold, over("Evicted", message), plan);
   }
 }
 
 /** Calls off each eviction that no waiter needs any more. */
 function spare(world: World, promised: ReadonlySet<Board>, plan: Plan): void {
-  for (const { lease, board } of world.holds.values()) {
-    if (!lease.status?.evictAt || promised.has(board)) continue;
+  for (const { lease, board, until } of world.holds.values()) {
+    if (!lease.status?.evictAt || until <= world.now || promised.has(board)) continue;
     plan.add({ do: "settle", lease, update: { fields: { evictAt: undefined } } });
   }
 }
 
 function extend(world: World, hold: Hold, plan: Plan): void {
   const { lease, board, until } = hold;
-  if (!isRunning(lease) || world.lab.lastUsed(lease) < Infinity) return;
+  if (!isRunning(lease) || until <= world.now || world.lab.lastUsed(lease) < Infinity) return;
   const rule = ruleOf(world, hold);
   const { granted, wanted } = tenureOf(lease);
   if (!rule?.extendWhileInUse || wanted !== until) return;
@@ -152,7 +152,7 @@ function extend(world: World, hold: Hold, plan: Plan): void {
   const limit = Math.min(granted + rule.maximumDuration, booked);
   const expiry = wholeSeconds(Math.min(until + Math.min(EXTEND_BY, length), limit));
   if (expiry <= until) return;
-  const { begin, end } = readTimes(lease.spec ?? {});
-  const spec = writeTimes({ begin, end: end && expiry, duration: expiry - (begin ?? granted) });
+  const { begin, end: fixed } = readTimes(lease.spec ?? {});
+  const spec = writeTimes({ begin, end: fixed && expiry, duration: expiry - (begin ?? granted) });
   plan.add({ do: "patch", lease, patch: { spec } });
 }

@@ -3,29 +3,45 @@ import { formatTime } from "../../../base/time.ts";
 import type { Lease } from "../../../gen/jumpstarter.ts";
 import { controllerOf, ownedBy } from "../../../kube/meta.ts";
 import { conditionOf, type Verdict, verdict, warning } from "../../../runtime/conditions.ts";
-import { ended, expiryOf, type LeaseUpdate, over, tenureOf, unsatisfiable } from "../lease.ts";
+import { ended, type LeaseUpdate, over, tenureOf, unsatisfiable } from "../lease.ts";
 import { tooLong } from "./causes.ts";
 import { claimed } from "./claims.ts";
 import type { Plan } from "./steps.ts";
-import type { Board, World } from "./world.ts";
+import type { Board, Hold, World } from "./world.ts";
 
 export const RELEASED = over("Released", "The lease was marked for release");
+const EXPIRED = over("Expired", "The lease has expired");
 
-/** Enters a running lease in the world, with whatever step it needs. */
-export function keep(world: World, lease: Lease, plan: Plan): void {
+/** Enters the running leases as last approved, and then weighs each one's wishes against them all. */
+export function keepRunning(world: World, leases: readonly Lease[], plan: Plan): void {
+  for (const lease of leases) {
+    const board = world.boards.get(lease.status?.exporterRef?.name ?? "");
+    const client = (lease.status?.holderRef ?? lease.spec?.clientRef)?.name ?? "";
+    if (board) world.hold({ lease, board, client, until: tenureOf(lease).approved });
+  }
+  for (const lease of leases) keep(world, lease, plan);
+}
+
+/** Ends a lease that has a board. */
+export function end(world: World, hold: Hold, update: LeaseUpdate, plan: Plan): void {
+  plan.add({ do: "settle", lease: hold.lease, update });
+  world.hold({ ...hold, until: world.now });
+}
+
+function keep(world: World, lease: Lease, plan: Plan): void {
+  const { now } = world;
   const board = world.boards.get(lease.status?.exporterRef?.name ?? "");
-  const end = (cause: Verdict): void => {
-    plan.add({ do: "settle", lease, update: ended(cause, world.now) });
-    if (board) world.vacated.add(board);
-  };
-  if (lease.spec?.release) return end(RELEASED);
   if (!board) {
-    const cause = over("ExporterDeleted", "The exporter was deleted");
-    return plan.add({ do: "refuse", lease, update: ended(cause, world.now) });
+    const cause = lease.spec?.release
+      ? RELEASED
+      : over("ExporterDeleted", "The exporter was deleted");
+    return plan.add({ do: "refuse", lease, update: ended(cause, now) });
   }
   const { client, until, update } = review(world, lease, board);
-  if (plan.reached(until)) return end(over("Expired", "The lease has expired"));
-  world.hold({ lease, board, client, until });
+  const hold = { lease, board, client, until };
+  if (lease.spec?.release) return end(world, hold, ended(RELEASED, now), plan);
+  if (plan.reached(until)) return end(world, hold, ended(EXPIRED, now), plan);
+  if (update) world.hold(hold);
   const { exporter } = board;
   if (update) {
     plan.add({ do: "settle", lease, update });
@@ -96,11 +112,4 @@ export function objectionTo(world: World, lease: Lease, board: Board): Verdict |
   const booking = wanted > approved ? world.calendar.clash(board.name, added) : undefined;
   return booking &&
     unsatisfiable("Booked", `Exporter ${board.name} is booked from ${formatTime(booking.from)}`);
-}
-
-/** Whether its length or holder is in question. Such leases are entered last, against the rest. */
-export function isChanging(lease: Lease): boolean {
-  const { spec, status } = lease;
-  return spec?.clientRef.name !== status?.holderRef?.name ||
-    expiryOf(lease) !== tenureOf(lease).approved;
 }

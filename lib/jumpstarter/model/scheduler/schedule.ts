@@ -20,7 +20,7 @@ import { stateOf, unclaimed } from "./claims.ts";
 import { byAge, type Demand, type Waiter, waitersIn } from "./demand.ts";
 import { grant } from "./grants.ts";
 import { followUse } from "./reclaim.ts";
-import { isChanging, keep, RELEASED } from "./running.ts";
+import { keepRunning, RELEASED } from "./running.ts";
 import { Plan } from "./steps.ts";
 import { type Board, type Snapshot, World } from "./world.ts";
 
@@ -58,8 +58,7 @@ export function schedule(lab: Snapshot, now: number): Decision {
 
   // Promises come first, then what is held, and new requests get what is left.
   const reserved = restore(world, asking);
-  for (const lease of running) if (!isChanging(lease)) keep(world, lease, plan);
-  for (const lease of running) if (isChanging(lease)) keep(world, lease, plan);
+  keepRunning(world, running, plan);
   book(world, asking.filter(({ window }) => !plan.reached(window.from)), reserved, plan);
   const waiters = grant(world, asking.filter(({ window }) => window.from <= now), plan);
   followUse(world, waiters, plan);

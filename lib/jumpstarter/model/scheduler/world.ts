@@ -1,5 +1,5 @@
 /** A snapshot of the lab, and the ledger that one decision keeps while it works through it. */
-import { compareText, ensure, memoize } from "../../../base/collections.ts";
+import { compareText, ensure, memoize, MultiMap } from "../../../base/collections.ts";
 import { parseTime } from "../../../base/time.ts";
 import type { Client, Exporter, Lease } from "../../../gen/jumpstarter.ts";
 import type { Labels } from "../../../gen/resource.ts";
@@ -62,16 +62,15 @@ export interface Hold {
   readonly lease: Lease;
   readonly board: Board;
   readonly client: string;
+  /** Now, if this decision ends it. It counts against its client until that is stored. */
   readonly until: number;
 }
 
 export class World {
   readonly boards = new Map<string, Board>();
   readonly holds = new Map<Board, Hold>();
-  /** Boards whose lease this decision ends. */
-  readonly vacated = new Set<Board>();
   readonly calendar = new Calendar();
-  readonly #byClient = new Map<string, Hold[]>();
+  readonly #byClient = new MultiMap<string, Board>();
   readonly #byLabel = new Map<string, Map<string | undefined, Board[]>>();
 
   constructor(readonly lab: Snapshot, readonly now: number) {
@@ -80,21 +79,24 @@ export class World {
     }
   }
 
+  /** Enters a hold, in place of any other on its board. */
   hold(hold: Hold): void {
-    this.holds.set(hold.board, hold);
-    ensure(this.#byClient, hold.client, () => []).push(hold);
+    const { board, client } = hold;
+    this.#byClient.delete(this.holds.get(board)?.client ?? "", board);
+    this.#byClient.add(client, board);
+    this.holds.set(board, hold);
   }
 
-  heldBy(client: string): readonly Hold[] {
-    return this.#byClient.get(client) ?? [];
+  heldBy(client: string): ReadonlySet<Board> {
+    return this.#byClient.get(client);
   }
 
   /** `more` counts leases that the client is about to get. */
   isCapped(client: string, rule: Rule, more = 0): boolean {
-    const holds = this.heldBy(client);
+    const boards = this.heldBy(client);
     const limit = rule.maximumLeases - more;
-    return holds.length >= limit &&
-      holds.filter(({ board }) => covers(rule, board.labels)).length >= limit;
+    return boards.size >= limit &&
+      [...boards].filter((board) => covers(rule, board.labels)).length >= limit;
   }
 
   isOnline(board: Board): boolean {
@@ -108,7 +110,7 @@ export class World {
   }
 
   isHeld(board: Board): boolean {
-    return board.claimed || this.holds.has(board) || this.vacated.has(board);
+    return board.claimed || this.holds.has(board);
   }
 
   isFree(board: Board): boolean {
