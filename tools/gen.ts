@@ -1,4 +1,4 @@
-/** `deno task gen [--check] [builtin] [proto] [crds [GROUP...]]` writes lib/gen, or checks it. */
+/** `deno task gen [--check] [builtin] [dashboard] [proto] [crds [GROUP...]]` writes lib/gen. */
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, extname } from "node:path";
 import { UserError } from "../lib/base/errors.ts";
@@ -22,6 +22,10 @@ const GENERATORS: Readonly<Record<string, Generator>> = {
       dirname(path) === "lib/gen" && path !== "lib/gen/builtin.ts" &&
       Deno.readTextFileSync(path).startsWith(BANNER),
     generate: async (groups) => (await import("./gen/crds.ts")).generateCrds(groups),
+  },
+  dashboard: {
+    owns: (path) => path.startsWith("lib/gen/dashboard/"),
+    generate: async () => (await import("./gen/dashboard.ts")).generateDashboard(),
   },
   proto: {
     owns: (path) => path.startsWith("lib/gen/proto/"),
@@ -71,7 +75,9 @@ async function main(args: string[]): Promise<void> {
   const names = args.filter((arg) => Object.hasOwn(GENERATORS, arg));
   const groups = args.filter((arg) => arg !== "--check" && !names.includes(arg));
   if (groups.length > 0 && !names.includes("crds")) {
-    throw new UserError("Usage: deno task gen [--check] [builtin] [proto] [crds [GROUP...]]");
+    throw new UserError(
+      "Usage: deno task gen [--check] [builtin] [dashboard] [proto] [crds [GROUP...]]",
+    );
   }
   const problems: string[] = [];
   for (const [name, generator] of Object.entries(GENERATORS)) {

@@ -45,7 +45,7 @@ export interface HttpServer extends AsyncDisposable {
 export function serveHttp(
   address: Address,
   setting: string,
-  handler: (request: Request) => Response | Promise<Response>,
+  handler: Deno.ServeHandler<Deno.NetAddr>,
 ): HttpServer {
   const stop = new AbortController();
   try {

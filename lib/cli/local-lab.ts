@@ -35,6 +35,8 @@ interface Lab {
   readonly kube: Kube;
   readonly addresses: Addresses;
   readonly programs: Programs;
+  /** The code in the dashboard's sign-in link. */
+  readonly invitation: string;
 }
 
 type Addresses = Readonly<Record<"grpc" | "login" | "dashboard", string>>;
@@ -56,7 +58,8 @@ export async function runLocalLab(flags: LocalFlags, signal: AbortSignal): Promi
   await installCrds(kube, stop.signal);
   await kube.api(Namespace).apply({ metadata: { name: NAMESPACE } }, stop.signal);
 
-  const lab = { folder, cluster, kube, addresses, programs: await finding };
+  const invitation = crypto.randomUUID();
+  const lab = { folder, cluster, kube, addresses, programs: await finding, invitation };
   const ready = Promise.withResolvers<void>();
   const since = Date.now();
   await together(stop.signal, [
@@ -127,7 +130,11 @@ function operate(lab: Lab, onReady: () => void, signal: AbortSignal): Promise<vo
     ["OPERATOR_NAMESPACE", NAMESPACE],
     ["ROLLCALL_JMP", processEnv("ROLLCALL_JMP") ?? jmp?.path],
   ]);
-  return runOperator(flags, { env: (name) => ours.get(name) ?? processEnv(name), onReady }, signal);
+  return runOperator(
+    { ...flags, dashboardInvitation: { code: lab.invitation, client: SAMPLE_CLIENT } },
+    { env: (name) => ours.get(name) ?? processEnv(name), onReady },
+    signal,
+  );
 }
 
 /** Gives the path of the client's file, if the lab has its sample. */
@@ -151,7 +158,9 @@ async function prepareSample(
 
 async function announce(lab: Lab, clientConfig: string | undefined): Promise<void> {
   const { folder: { dir, kubeconfig, announcement }, cluster, addresses, programs } = lab;
-  const facts = { endpoint: addresses.grpc, namespace: NAMESPACE };
+  const signIn = clientConfig ? `#invitation=${lab.invitation}` : "";
+  const dashboard = `http://${addresses.dashboard}/${signIn}`;
+  const facts = { endpoint: addresses.grpc, namespace: NAMESPACE, dashboard };
   await writePrivate(kubeconfig, await Deno.readTextFile(cluster.kubeconfig));
   await writePrivate(announcement, `${JSON.stringify(facts, null, 2)}\n`);
   console.log("%s", `\n${renderWelcome({ ...facts, ...programs, dir, kubeconfig, clientConfig })}`);

@@ -8,6 +8,8 @@ import { doctorCommand } from "./doctor.ts";
 import { localCommand } from "./local.ts";
 import { routerCommand } from "./router.ts";
 import { runCommand } from "./run.ts";
+import { statusCommand } from "./status.ts";
+import { usageCommand } from "./usage.ts";
 import { examples } from "./shared.ts";
 import { VERSION, versionCommand } from "./version.ts";
 
@@ -16,6 +18,8 @@ const COMMANDS = [
   runCommand,
   routerCommand,
   crdsCommand,
+  statusCommand,
+  usageCommand,
   doctorCommand,
   versionCommand,
 ];

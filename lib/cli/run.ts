@@ -1,13 +1,13 @@
 import type { Command } from "commander";
+import type { DashboardFlags } from "../jumpstarter/dashboard/mod.ts";
 import { examples, serve, serverCommand, type ServerFlags } from "./shared.ts";
 
-export interface RunFlags extends ServerFlags {
+export interface RunFlags extends ServerFlags, DashboardFlags {
   readonly controllers?: string;
   readonly watchNamespace?: string;
   readonly provisioner?: readonly string[];
   readonly grpcBindAddress: string;
   readonly loginBindAddress: string;
-  readonly dashboardBindAddress: string;
   readonly drainTimeout: string;
   readonly hyperfleetIssuerAllow?: readonly string[];
   readonly hyperfleetIssuerCa?: string;
@@ -31,6 +31,11 @@ export function runCommand(): Command {
     .option("--grpc-bind-address <address>", "exporters, clients and the router, over TLS", ":8082")
     .option("--login-bind-address <address>", "the service behind `jmp login`; 0 is off", ":8086")
     .option("--dashboard-bind-address <address>", "the dashboard; 0 is off", "127.0.0.1:8084")
+    .option(
+      "--dashboard-host <name>",
+      "a host name that the dashboard answers to, besides localhost; repeatable",
+      (name: string, names: string[] = []) => [...names, name],
+    )
     .option("--drain-timeout <duration>", "how long open tunnels may finish at a stop", "20s")
     .option(
       "--hyperfleet-issuer-allow <ranges>",

@@ -15,8 +15,12 @@ import { runExporters } from "./controllers/exporters.ts";
 import { runPolicies } from "./controllers/policies.ts";
 import { runRecords } from "./controllers/records.ts";
 import { runScheduler } from "./controllers/scheduler.ts";
+import { dashboard, type DashboardFlags } from "./dashboard/mod.ts";
+import { runRetention } from "./history/retention.ts";
 import { openLab } from "./lab.ts";
 import { serveLogin } from "./login/mod.ts";
+import { runMetrics } from "./metrics.ts";
+import { LOCK } from "./model/names.ts";
 import { Port, type PortFlags } from "./port.ts";
 import { Beacon } from "./replicas/beacon.ts";
 import { Listeners } from "./replicas/listeners.ts";
@@ -33,13 +37,9 @@ import { LeaseDesk } from "./services/leases.ts";
 import { telemetryService } from "./services/telemetry.ts";
 import { LabView } from "./view.ts";
 
-export interface JumpstarterFlags extends PortFlags {
+export interface JumpstarterFlags extends PortFlags, DashboardFlags {
   readonly loginBindAddress: string;
-  readonly dashboardBindAddress: string;
 }
-
-/** The Go controller's lock, so that the two never act at once. */
-const LOCK = "a38b78e7.jumpstarter.dev";
 
 export function jumpstarter(runtime: Runtime, flags: JumpstarterFlags): Controller {
   const deps = assemble(runtime);
@@ -55,6 +55,8 @@ export function jumpstarter(runtime: Runtime, flags: JumpstarterFlags): Controll
         (signal) => runExporters(view, signal),
         (signal) => runPolicies(lab, signal),
         (signal) => runRecords(view, signal),
+        (signal) => runRetention(lab, settings, signal),
+        (signal) => runMetrics(lab, signal),
       ]);
     },
   };
@@ -94,6 +96,7 @@ function server(deps: Deps, flags: JumpstarterFlags): Controller["serve"] {
     router,
   );
   const client = clientHandlers(deps);
+  const serveDashboard = dashboard(deps, flags);
 
   return async (ready, signal) => {
     await identity.start(signal);
@@ -103,6 +106,7 @@ function server(deps: Deps, flags: JumpstarterFlags): Controller["serve"] {
     for (const part of [identity, beacon, presence, listeners]) upkeep.spawn((s) => part.run(s));
 
     await using _login = serveLogin(identity, flags.loginBindAddress);
+    await using _dashboard = serveDashboard();
     await using grpc = await port.open({
       services: [
         controllerService(deps),

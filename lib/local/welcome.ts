@@ -12,6 +12,7 @@ export interface Welcome {
   readonly endpoint: string;
   readonly namespace: string;
   readonly kubeconfig: string;
+  readonly dashboard: string;
   /** The sample client's file, if there is a sample. */
   readonly clientConfig?: string;
   readonly jmp?: Program;
@@ -38,6 +39,7 @@ export function renderWelcome(lab: Welcome): string {
   return [
     `The lab is ready at ${endpoint}. In another terminal:`,
     ...steps.map(([purpose, command]) => `# ${purpose}\n${command}`),
+    `See the lab in a browser: ${lab.dashboard}`,
     `Ctrl-C stops the lab. Its state stays in ${dir}.`,
   ].join("\n\n");
 }

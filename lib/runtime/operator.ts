@@ -5,6 +5,7 @@ import { aborted, NEVER, onAbort, Scope } from "../base/signal.ts";
 import { type Task, TaskGroup } from "../base/tasks.ts";
 import { CoordinationLease } from "../gen/builtin.ts";
 import { Election } from "./leader.ts";
+import { measureConditions, readCpuTime } from "./metrics.ts";
 import type { Controller, Runtime } from "./runtime.ts";
 
 const log = logger("operator");
@@ -46,6 +47,8 @@ export async function operate(
     layers.use(serveHttp(healthAddress, "--health-probe-bind-address", handler));
   }
   if (metricsAddress) layers.use(serveHttp(metricsAddress, "--metrics-bind-address", metrics));
+
+  layers.use(measureConditions(runtime.reported));
 
   const { caches, events } = runtime;
   layer([(s) => events.run(s), ...caches.map((cache): Task => (s) => cache.run(s))]);
@@ -89,6 +92,7 @@ function probes(isReady: () => boolean): (request: Request) => Response {
 
 async function metrics(request: Request): Promise<Response> {
   if (new URL(request.url).pathname !== "/metrics") return notFound();
+  readCpuTime();
   const headers = { "content-type": registry.contentType };
   return new Response(await registry.metrics(), { headers });
 }

@@ -13,6 +13,8 @@ export type Env = (name: string) => string | undefined;
 /** What the controllers of one process share. */
 export class Runtime {
   readonly #caches = new Map<string, unknown>();
+  /** The caches of the kinds whose status this process writes. */
+  readonly reported = new Set<Cache<Observed>>();
   readonly clock: Clock;
   readonly events: EventLog;
 
@@ -48,6 +50,7 @@ export class Runtime {
 
   /** The status writer for a cache. `source` names the controller in its Events. */
   status<T extends Observed>(cache: Cache<T>, source: string): StatusWriter<T> {
+    this.reported.add(cache as unknown as Cache<Observed>);
     return new StatusWriter(cache, this.events.recorder(source), this.clock);
   }
 }

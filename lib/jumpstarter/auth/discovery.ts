@@ -19,16 +19,15 @@ interface Discovery {
 
 /** Throws an error that says what is wrong with the provider. */
 export async function discoverProvider(
-  { url, discoveryURL, certificateAuthority }: Provider,
+  provider: Provider,
   signal: AbortSignal,
 ): Promise<Published> {
-  const caCerts = certificateAuthority ? await readAuthority(certificateAuthority) : [];
-  using client = Deno.createHttpClient({ caCerts });
-  const { issuer, jwks_uri } = await fetchJson(discoveryURL, client, signal) as Discovery;
+  const { url, discoveryURL } = provider;
+  const { issuer, jwks_uri } = await askProvider(provider, discoveryURL, signal) as Discovery;
   if (issuer !== url) {
     throw new Error(`${discoveryURL} names the issuer ${JSON.stringify(issuer)}, not ${url}`);
   }
-  return { issuer, keySet: await fetchJson(String(jwks_uri), client, signal) };
+  return { issuer, keySet: await askProvider(provider, String(jwks_uri), signal) };
 }
 
 /** Every service account may read these two paths, so no role is needed. */
@@ -39,14 +38,19 @@ export async function discoverCluster(kube: Kube, signal: AbortSignal): Promise<
   return { issuer: String(issuer), keySet: await get("/openid/v1/jwks") };
 }
 
-async function fetchJson(
+/** Gets one of a provider's documents, or posts a form to it. */
+export async function askProvider(
+  { certificateAuthority }: Provider,
   url: string,
-  client: Deno.HttpClient,
   signal: AbortSignal,
+  form?: URLSearchParams,
 ): Promise<unknown> {
+  const caCerts = certificateAuthority ? await readAuthority(certificateAuthority) : [];
+  using client = Deno.createHttpClient({ caCerts });
   try {
     if (!url.startsWith("https://")) throw new Error("it is not https");
-    const response = await fetch(url, { client, signal });
+    const post = form && { method: "POST", body: form, redirect: "error" as const };
+    const response = await fetch(url, { client, signal, ...post });
     const chunks: Uint8Array[] = [];
     let size = 0;
     for await (const chunk of response.body ?? []) {

@@ -1,4 +1,4 @@
-/** Label and annotation keys. They are stored in users' objects, so none may change. */
+/** Names and keys that are stored in users' clusters, so none may change. */
 
 /** On a Lease that has ended. It keeps history out of lists and caches. */
 export const ENDED_LABEL = "jumpstarter.dev/lease-ended";
@@ -20,3 +20,6 @@ export const SINGLE_USE = "exporterset.jumpstarter.dev/single-use";
 
 /** On a pool member that its set is removing. Not even `allowDisabled` gets it. */
 export const DRAINING = "exporterset.jumpstarter.dev/draining";
+
+/** The Go controller's lock, so that the two never act at once. */
+export const LOCK = "a38b78e7.jumpstarter.dev";

@@ -54,7 +54,7 @@ export class Door {
     return this.#charge(await this.identity.either(call));
   }
 
-  stay(who: Client | Exporter, call: Call): Stay {
+  stay(who: Client | Exporter, call: Caller & Pick<Call, "draining">): Stay {
     const account = this.#account(who);
     const { streams } = this.settings.current.limits;
     if (account.open >= streams) {

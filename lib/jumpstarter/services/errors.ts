@@ -44,6 +44,22 @@ export function toTypedError(error: unknown): unknown {
     : toGrpcError(error);
 }
 
+/** As in `google.rpc.Code`. Any other is 500. */
+const STATUSES: Partial<Record<Code, number>> = {
+  [Code.INVALID_ARGUMENT]: 400,
+  [Code.FAILED_PRECONDITION]: 400,
+  [Code.UNAUTHENTICATED]: 401,
+  [Code.PERMISSION_DENIED]: 403,
+  [Code.NOT_FOUND]: 404,
+  [Code.ALREADY_EXISTS]: 409,
+  [Code.RESOURCE_EXHAUSTED]: 429,
+  [Code.UNAVAILABLE]: 503,
+};
+
+export function httpStatusOf(code: Code): number {
+  return STATUSES[code] ?? 500;
+}
+
 type Unary = (request: never, call: never) => Promise<unknown>;
 
 /** The same unary handlers, with each failure translated. */

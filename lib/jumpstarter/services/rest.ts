@@ -3,7 +3,7 @@ import { UserError } from "../../base/errors.ts";
 import { Code, codeName, GrpcError } from "../../grpc/mod.ts";
 import type { Caller } from "../auth/mod.ts";
 import type { ClientHandlers } from "./client-service.ts";
-import { toTypedError } from "./errors.ts";
+import { httpStatusOf, toTypedError } from "./errors.ts";
 import { type MethodName, readRequest, writeResponse } from "./rest-json.ts";
 
 const LARGEST_BODY = 64 * 1024;
@@ -15,18 +15,6 @@ const ROUTES: Readonly<Record<string, Readonly<Record<string, MethodName>>>> = {
   "leases": { GET: "listLeases", POST: "createLease" },
   "leases/*": { GET: "getLease", PATCH: "updateLease", DELETE: "deleteLease" },
   "rotate-token": { POST: "rotateToken" },
-};
-
-/** As in `google.rpc.Code`. Any other is 500. */
-const STATUSES: Partial<Record<Code, number>> = {
-  [Code.INVALID_ARGUMENT]: 400,
-  [Code.FAILED_PRECONDITION]: 400,
-  [Code.UNAUTHENTICATED]: 401,
-  [Code.PERMISSION_DENIED]: 403,
-  [Code.NOT_FOUND]: 404,
-  [Code.ALREADY_EXISTS]: 409,
-  [Code.RESOURCE_EXHAUSTED]: 429,
-  [Code.UNAVAILABLE]: 503,
 };
 
 const HEADERS = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
@@ -81,7 +69,7 @@ function decodePath(path: string): string {
 function refuse(
   code: Code,
   message: string,
-  status = STATUSES[code] ?? 500,
+  status = httpStatusOf(code),
   more: Readonly<Record<string, string>> = status === 401 ? { "www-authenticate": "Bearer" } : {},
 ): Response {
   const headers = { ...HEADERS, ...more };
