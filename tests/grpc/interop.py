@@ -135,7 +135,7 @@ async def tunnels(controller):
     await a.send(b"x")
     await b.receive()
     a.context.cancel()
-    seen["cancel"] = await code(b.context)
+    seen["cancel"] = len(await read(b)), await code(b.context)
 
 
 async def main():

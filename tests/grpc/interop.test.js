@@ -75,6 +75,6 @@ Deno.test("jmp's own gRPC code agrees with the server and the router", async () 
     "half-close": ["question", "answer", "OK", "OK"],
     "normal end": [3_000_000, "OK"],
     "left before the peer came": [5, "OK"],
-    "cancel": "UNAVAILABLE",
+    "cancel": [0, "UNAVAILABLE"],
   });
 });

@@ -96,10 +96,22 @@ for (const [fails, fail] of failures) {
     await using lab = await routerLab();
     const { a, b } = await pair(lab);
     await fail(a);
+    assert.equal(await next(b), "7:");
     await assert.rejects(rest(b), { code: Code.UNAVAILABLE, message: /other end/ });
     assert.deepEqual([lab.router.tunnels, lab.admitted[0].watch.aborted], [0, true]);
   });
 }
+
+Deno.test("the peer of a side that has vanished may close in its own time, lease or not", async () => {
+  await using lab = await routerLab();
+  const { a, b } = await pair(lab);
+  a.cancel();
+  assert.equal(await next(b), "7:");
+  lab.admitted[0].access.abort(new GrpcError(Code.OK, "the lease has ended"));
+  await b.send(data("last words"));
+  b.end(GOAWAY);
+  await assert.rejects(rest(b), { code: Code.UNAVAILABLE, message: /other end/ });
+});
 
 const badFrames = [
   ["a message over 4 MiB", frameHeader(0, LARGEST_MESSAGE + 1), Code.RESOURCE_EXHAUSTED],

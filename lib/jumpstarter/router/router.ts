@@ -150,7 +150,7 @@ export class Router {
     });
     try {
       const access = await gate.admit(ticket, signal);
-      using _access = onAbort(access, () => tunnel.end(access.reason));
+      using _access = onAbort(access, () => tunnel.revoke(access.reason));
       await tunnel.run(() => {
         this.#paired.add(ticket.leaseUid, tunnel);
         this.#tunnels++;

@@ -1,6 +1,6 @@
 import { aborted, onAbort } from "../../base/signal.ts";
 import { Code, GrpcError, OK } from "../../grpc/status.ts";
-import { relay, type Side } from "./relay.ts";
+import { hasVanished, relay, type Side } from "./relay.ts";
 import type { Ticket } from "./tokens.ts";
 
 /** Not OK, which Python would take for the proper end of a transfer. */
@@ -29,13 +29,18 @@ export class Tunnel {
     this.#ended.abort(reason);
   }
 
+  /** Ends it for the gate. One that a side has dropped carries nothing more, and is closing. */
+  revoke(reason: unknown): void {
+    if (!this.paired || !this.#sides.some(hasVanished)) this.end(reason);
+  }
+
   /** Holds one side's call until the tunnel ends, and throws unless it ends with OK. */
   async join(side: Side): Promise<void> {
     const { call, duplex } = side;
     if (this.#sides.push(side) === 2) this.#second.resolve();
     // A side that half-closed and left is still owed delivery, even to a peer yet to come.
     const check = (): void => {
-      if (!call.signal.aborted) return;
+      if (!call.signal.aborted || this.paired) return;
       if (!duplex.halfClosed || (call.draining.aborted && !this.full)) this.end(BROKEN);
     };
     using _left = onAbort(call.signal, check);
@@ -53,7 +58,10 @@ export class Tunnel {
     if (!a || !b || this.signal.aborted) return;
     this.paired = true;
     onPaired();
-    relay(a, b).then(() => this.end(OK), (error) => this.end(statusOf(error)));
+    relay(a, b, this.signal).then(
+      () => this.end(this.#sides.some(hasVanished) ? BROKEN : OK),
+      (error) => this.end(statusOf(error)),
+    );
     await ended;
   }
 }
