@@ -75,6 +75,16 @@ export class Authenticator {
     }
   }
 
+  /** Whom a token alone stands for. It is only a claim, and for a bad token a guess. */
+  async ownerOf(call: Caller): Promise<Omit<Target, "namespace">> {
+    const proof = await this.verifier.verify(bearerOf(call), call.signal).catch(() => undefined);
+    if (proof?.username !== undefined) {
+      return { kind: "Exporter", name: this.#directory.nameOf("Exporter", proof.username) };
+    }
+    const [kind, , name = ""] = proof?.subject.split(":") ?? [];
+    return { kind: kind === "client" ? "Client" : "Exporter", name };
+  }
+
   #nameOf({ username }: Proof, kind: MemberKind): string {
     if (username === undefined || isServiceAccount(username)) {
       throw invalid("resource name required: set jumpstarter-name for this kind of token");

@@ -111,6 +111,21 @@ export class Identity {
     return this.#authenticate(call);
   }
 
+  /** An exporter's call that carries a token alone, with the other identity headers filled in. */
+  async completed(call: Caller): Promise<Caller> {
+    const { kind, name } = await this.#started.authenticator.ownerOf(call);
+    const assumed: Record<string, string> = {
+      "jumpstarter-kind": kind,
+      "jumpstarter-namespace": this.lab.namespace,
+      "jumpstarter-name": name,
+    };
+    const metadata = (key: string): string[] => {
+      const given = call.metadata(key);
+      return given.length > 0 ? given : [assumed[key] ?? []].flat();
+    };
+    return { metadata, peer: call.peer, signal: call.signal };
+  }
+
   /** For an authenticated call: aborts with it, or with a `GrpcError` once its caller is refused. */
   standing(call: Caller): Scope {
     return this.#started.standings.hold(this.#sessionOf(call), call.signal);

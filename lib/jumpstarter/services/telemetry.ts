@@ -2,9 +2,7 @@
 import { logger } from "../../base/log.ts";
 import { cutBytes } from "../../base/text.ts";
 import { type LogEntry, TelemetryService } from "../../gen/proto/jumpstarter.ts";
-import { type Call, Code, GrpcError, implement, type Service } from "../../grpc/mod.ts";
-import { bearerOf } from "../auth/request.ts";
-import { INTERNAL_ISSUER, type Member, readToken } from "../auth/tokens.ts";
+import { Code, GrpcError, implement, type Service } from "../../grpc/mod.ts";
 import type { Deps } from "./deps.ts";
 import { toTypedError } from "./errors.ts";
 import { fromWire } from "./messages.ts";
@@ -20,12 +18,16 @@ const RESERVED = new Set(
 
 const log = logger("telemetry");
 
-export function telemetryService(deps: Deps): Service {
+export function telemetryService({ door, identity, settings }: Deps): Service {
   return implement(TelemetryService, {
     async pushLogs({ entries }, call) {
-      const { metadata: { name, namespace } } = await sender(deps, entries, call)
+      const { kind, metadata: { name, namespace } } = await door
+        .either(await identity.completed(call))
         .catch((error) => Promise.reject(toTypedError(error)));
-      if (!deps.settings.current.telemetry.enabled) {
+      if (kind !== "Exporter") {
+        throw new GrpcError(Code.PERMISSION_DENIED, "only exporters can push logs");
+      }
+      if (!settings.current.telemetry.enabled) {
         throw new GrpcError(Code.FAILED_PRECONDITION, "telemetry is not enabled in this lab");
       }
       const own = entries.slice(0, MOST_ENTRIES).filter((entry) =>
@@ -38,26 +40,6 @@ export function telemetryService(deps: Deps): Service {
       return { accepted: own.length, dropped: entries.length - own.length };
     },
   });
-}
-
-/** Exporters send their token alone here, so the other identity headers are filled in for them. */
-async function sender({ lab, door }: Deps, entries: LogEntry[], call: Call): Promise<Member> {
-  const token = readToken(bearerOf(call));
-  const [kind, , subject] = token?.issuer === INTERNAL_ISSUER ? token.subject.split(":") : [];
-  // One username may serve several exporters. The name is only a claim, which the door checks.
-  const named = lab.exporters.get(entries[0]?.exporter ?? "");
-  const assumed: Record<string, string> = {
-    "jumpstarter-kind": kind === "client" ? "Client" : "Exporter",
-    "jumpstarter-namespace": lab.namespace,
-    "jumpstarter-name": subject ?? (named?.spec?.username ? named.metadata.name : ""),
-  };
-  const metadata = (key: string): string[] => {
-    const given = call.metadata(key);
-    return given.length > 0 ? given : [assumed[key] ?? []].flat();
-  };
-  const member = await door.either({ metadata, peer: call.peer, signal: call.signal });
-  if (member.kind === "Exporter") return member;
-  throw new GrpcError(Code.PERMISSION_DENIED, "only exporters can push logs");
 }
 
 /** Whatever the exporter wrote is a value, or a key within `extra`. */
