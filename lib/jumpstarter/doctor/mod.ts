@@ -35,8 +35,7 @@ export async function examine(
   const { kube, namespace, clock } = runtime;
   const { config, findings: ofConfig } = await readConfig(runtime, signal);
   const probeAll = async (role: Advert["role"], endpoints: string[]): Promise<Finding[]> => {
-    const map = await kube.api(ConfigMap, namespace).find(CA_CONFIG_MAP, signal);
-    const ca = map?.data?.["ca.crt"]?.trim() ?? "";
+    const ca = (await readMap(runtime, CA_CONFIG_MAP, signal))?.data?.["ca.crt"]?.trim() ?? "";
     const probes = [...new Set(endpoints)].map((endpoint) =>
       probe({ role, endpoint, ca }, clock.now(), signal)
     );
@@ -76,13 +75,23 @@ export async function examine(
   return { namespace, ok: findings.every(({ level }) => level !== "error"), findings };
 }
 
-async function readConfig(
+/** By a list, as the controller reads them, so that its own account is enough. */
+async function readMap(
   { kube, namespace }: Runtime,
+  name: string,
+  signal: AbortSignal,
+): Promise<ConfigMap | undefined> {
+  const fieldSelector = `metadata.name=${name}`;
+  return (await kube.api(ConfigMap, namespace).list({ fieldSelector }, signal)).items[0];
+}
+
+async function readConfig(
+  runtime: Runtime,
   signal: AbortSignal,
 ): Promise<{ config?: LabConfig; findings: Finding[] }> {
-  const edit = `Correct it with \`kubectl edit configmap ${CONFIG_MAP} -n ${namespace}\`.`;
+  const edit = `Correct it with \`kubectl edit configmap ${CONFIG_MAP} -n ${runtime.namespace}\`.`;
   try {
-    const map = await kube.api(ConfigMap, namespace).find(CONFIG_MAP, signal);
+    const map = await readMap(runtime, CONFIG_MAP, signal);
     const { config, warnings } = await parseConfig(map?.data ?? {}, `ConfigMap ${CONFIG_MAP}`);
     const ignored = warnings.map((problem) => warning("ConfigurationIgnored", problem, edit));
     const state = map ? "is valid" : "does not exist, so the defaults apply";

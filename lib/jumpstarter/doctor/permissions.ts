@@ -1,12 +1,16 @@
 /** Whether an account may do all that the jumpstarter controller does. */
 import { SelfSubjectAccessReview, ServiceAccount } from "../../gen/builtin.ts";
 import type { Runtime } from "../../runtime/mod.ts";
+import { CONFIG_MAP } from "../config/mod.ts";
+import { CA_CONFIG_MAP } from "../tls/published.ts";
 import { error, type Finding, ok } from "./findings.ts";
 
 const READ = ["get", "list", "watch"];
 
+type Need = [group: string, resource: string, verbs: readonly string[], name?: string];
+
 /** All in the lab's namespace. */
-export const NEEDS: readonly [group: string, resource: string, verbs: readonly string[]][] = [
+export const NEEDS: readonly Need[] = [
   ["jumpstarter.dev", "clients", [...READ, "create"]],
   ["jumpstarter.dev", "clients/status", ["patch"]],
   ["jumpstarter.dev", "exporters", [...READ, "patch"]],
@@ -15,7 +19,9 @@ export const NEEDS: readonly [group: string, resource: string, verbs: readonly s
   ["jumpstarter.dev", "leases/status", ["patch"]],
   ["jumpstarter.dev", "exporteraccesspolicies", ["list", "watch"]],
   ["", "secrets", [...READ, "create", "patch"]],
-  ["", "configmaps", [...READ, "create", "patch"]],
+  ["", "configmaps", ["list", "watch"], CONFIG_MAP],
+  ["", "configmaps", [...READ, "patch"], CA_CONFIG_MAP],
+  ["", "configmaps", ["create"]],
   ["", "events", ["list", "create", "patch"]],
   ["coordination.k8s.io", "leases", [...READ, "create", "patch", "delete"]],
 ];
@@ -46,16 +52,18 @@ export async function checkPermissions(
       .map((group) => `system:${group}`),
   };
   const findings: Finding[] = [];
-  for (const [group, path, verbs] of NEEDS) {
+  for (const [group, path, verbs, name] of NEEDS) {
     const [resource, subresource] = path.split("/");
     const answers = await Promise.all(verbs.map((verb) => {
-      const resourceAttributes = { namespace, group, resource, subresource, verb };
+      const resourceAttributes = { namespace, group, resource, subresource, name, verb };
       return reviews.create({ metadata: {}, spec: { ...subject, resourceAttributes } }, signal);
     }));
     const denied = verbs.filter((_, index) => !answers[index]?.status?.allowed).join(", ");
     if (!denied) continue;
-    const message = `${who} may not ${denied} ${path}${group && ` of ${group}`}.`;
-    const rule = `{apiGroups: ["${group}"], resources: [${path}], verbs: [${denied}]}`;
+    const what = [path, group && `of ${group}`, name && `named ${name}`].filter(Boolean).join(" ");
+    const message = `${who} may not ${denied} ${what}.`;
+    const names = name ? `, resourceNames: [${name}]` : "";
+    const rule = `{apiGroups: ["${group}"], resources: [${path}]${names}, verbs: [${denied}]}`;
     const other = account ? "" : ", or name the controller's account with --service-account";
     findings.push(error("MissingPermission", message, `Add ${rule} to its Role${other}.`));
   }
