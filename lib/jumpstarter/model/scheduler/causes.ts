@@ -1,4 +1,5 @@
 /** Why a lease has no board: a reason to wait, or to refuse it. */
+import { ensure } from "../../../base/collections.ts";
 import { cutBytes } from "../../../base/text.ts";
 import { formatDuration } from "../../../base/time.ts";
 import type { Labels } from "../../../gen/resource.ts";
@@ -86,17 +87,20 @@ function candidatesOf(world: World, { matched, terms }: Demand): (Labels | undef
 
 /** Answers why each waiter waits, given the grants already in the world. */
 export function causesIn(world: World): (waiter: Waiter) => Verdict {
-  const shared = new Map<Demand, Verdict>();
+  const shared = new Map<Demand, { cause: Verdict; rules: Rule[] }>();
+  const find = (demand: Demand): { cause: Verdict; rules: Rule[] } => ({
+    cause: causeOf(world, demand),
+    rules: [...demand.offers.keys()],
+  });
   return ({ lease, client, demand }) => {
-    const rules = demand.offers.keys().toArray();
+    const { cause, rules } = ensure(shared, demand, find);
     if (rules.length > 0 && rules.every((rule) => world.isCapped(client, rule))) {
       const limit = Math.max(...rules.map((rule) => rule.maximumLeases));
       return pending("ClientLimit", `Your client holds the ${limit} leases that policy allows it`);
     }
-    const cause = shared.get(demand) ?? causeOf(world, demand);
-    shared.set(demand, cause);
     // Another's member coming up does not change that this lease waits for its own.
-    const own = pendingReason(lease) === "Provisioning" && cause.reason === "NotAvailable";
+    const own = demand.pools.length > 0 && cause.reason === "NotAvailable" &&
+      pendingReason(lease) === "Provisioning";
     const set = own ? growing(world, demand) : undefined;
     return set ? provisioning(set) : cause;
   };

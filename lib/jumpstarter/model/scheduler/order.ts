@@ -21,8 +21,8 @@ export function takeTurns(
   serve: (waiter: Waiter) => boolean,
 ): void {
   const byHolding = new Map<number, Line[]>();
-  for (const [client, own] of Map.groupBy(waiters.toSorted(byAge), ({ client }) => client)) {
-    const [oldest] = own;
+  for (const [client, own] of Map.groupBy(waiters, ({ client }) => client)) {
+    const [oldest] = own.sort(byAge);
     if (!oldest) continue;
     const line = { waiters: own.values(), oldest, servedAt: world.lab.servedAt(client) };
     ensure(byHolding, world.heldBy(client).size, () => []).push(line);

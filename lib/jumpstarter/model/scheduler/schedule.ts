@@ -68,11 +68,11 @@ export function schedule(lab: Snapshot, now: number): Decision {
 
 /** Clears dead claims, and answers those whose grant is still to be written. */
 function reviewClaims(world: World, plan: Plan): Map<Lease, Board> {
-  const claims = world.boards.values().filter((board) => board.claimed).toArray();
   const leases = new Map<string | undefined, Lease>();
   for (const lease of world.lab.leases) leases.set(lease.metadata.name, lease);
   const halfDone = new Map<Lease, Board>();
-  for (const board of claims) {
+  for (const board of world.boards.values()) {
+    if (!board.claimed) continue;
     const { exporter } = board;
     const lease = leases.get(exporter.status?.leaseRef?.name);
     const state = stateOf(exporter, lease);

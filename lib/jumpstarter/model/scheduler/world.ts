@@ -82,7 +82,8 @@ export class World {
   /** Enters a hold, in place of any other on its board. */
   hold(hold: Hold): void {
     const { board, client } = hold;
-    this.#byClient.delete(this.holds.get(board)?.client ?? "", board);
+    const replaced = this.holds.get(board);
+    if (replaced) this.#byClient.delete(replaced.client, board);
     this.#byClient.add(client, board);
     this.holds.set(board, hold);
   }
@@ -93,6 +94,7 @@ export class World {
 
   /** `more` counts leases that the client is about to get. */
   isCapped(client: string, rule: Rule, more = 0): boolean {
+    if (rule.maximumLeases === Infinity) return false;
     const boards = this.heldBy(client);
     const limit = rule.maximumLeases - more;
     return boards.size >= limit &&
