@@ -388,6 +388,7 @@ Deno.test("OPERATOR_NAMESPACE holds the installation, where it is set", async ()
   await site.start({
     namespace: await cluster.namespace(),
     env: { OPERATOR_NAMESPACE: site.namespace },
+    admin: true, // The chart keeps both in one namespace.
   });
   await site.create();
   await site.reaches(INSTALLING);

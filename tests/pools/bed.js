@@ -30,15 +30,6 @@ export function rule(group, resources, verbs) {
   return { apiGroups: [group], resources: resources.split(" "), verbs: verbs.split(" ") };
 }
 
-/** The table at the end of docs/pools.md, without the rows of the other provisioner. */
-async function documentedRules() {
-  const page = await Deno.readTextFile(new URL("../../docs/pools.md", import.meta.url));
-  const rows = page.split("## Permissions")[1].split("\n").filter((line) => line.startsWith("| `"));
-  return rows.map((row) => row.replace(/[`",]/g, "").split("|").map((cell) => cell.trim()))
-    .filter(([, , , , use]) => !use.startsWith("process"))
-    .map(([, group, resources, verbs]) => rule(group, resources, verbs));
-}
-
 /** The objects of one namespace, and ways to wait for them. */
 export class Bed {
   constructor(cluster, namespace) {
@@ -121,7 +112,7 @@ export class Bed {
   }
 }
 
-/** A bed where `exportersets` runs alone, with no more rights than the manual says it needs. */
+/** A bed where `exportersets` runs alone, as the chart's account unless it is given other rules. */
 class LoneBed extends Bed {
   faults = new Faults();
   clock = new TestClock();
@@ -129,10 +120,24 @@ class LoneBed extends Bed {
 
   async start({ rules, args = [], env } = {}) {
     const { cluster, namespace, clock } = this;
+    const asPools = rules && await this.#impersonation(rules);
+    const wrapTransport = (transport) => this.faults.wrap(asPools?.(transport) ?? transport);
+    const setup = { cluster, namespace, clock, env, wrapTransport, controllers: "exportersets" };
+    return this.#stack.use(
+      await startOperator({
+        ...setup,
+        admin: Boolean(rules),
+        args: ["--leader-elect=false", ...args],
+      }),
+    );
+  }
+
+  async #impersonation(rules) {
+    const { cluster, namespace } = this;
     const metadata = { name: "pools" };
     const apiGroup = "rbac.authorization.k8s.io";
     await cluster.kube.api(Role, namespace)
-      .apply({ metadata, rules: rules ?? await documentedRules() }, NEVER);
+      .apply({ metadata, rules }, NEVER);
     await cluster.kube.api(RoleBinding, namespace).apply({
       metadata,
       roleRef: { apiGroup, kind: "Role", name: "pools" },
@@ -143,11 +148,7 @@ class LoneBed extends Bed {
     await eventually(() =>
       this.list(new Kube(asPools(cluster.transport)).api(Exporter, namespace))
     );
-    const wrapTransport = (transport) => this.faults.wrap(asPools(transport));
-    const setup = { cluster, namespace, clock, env, wrapTransport, controllers: "exportersets" };
-    return this.#stack.use(
-      await startOperator({ ...setup, args: ["--leader-elect=false", ...args] }),
-    );
+    return asPools;
   }
 
   addCa(name = "jumpstarter-service-ca-cert", key = "ca.crt") {

@@ -6,6 +6,7 @@ import { dirname, join } from "node:path";
 import { lock, readOrCreate, writePrivate } from "../../lib/base/files.ts";
 import { NEVER } from "../../lib/base/signal.ts";
 import { parseYaml } from "../../lib/base/yaml.ts";
+import { CONTROLLERS } from "../../lib/cli/controllers.ts";
 import type { Role, RoleBinding } from "../../lib/gen/builtin.ts";
 import { Kube } from "../../lib/kube/client.ts";
 import { connect } from "../../lib/kube/connect.ts";
@@ -38,7 +39,6 @@ export interface Account {
 }
 
 const PROVISIONERS = ["qemu.jumpstarter.dev", "process.jumpstarter.dev"];
-const CONTROLLERS = ["jumpstarter", "exportersets", "memgraph", "hyperfleet"];
 
 /** Stand-ins, so that one rendering serves every test. */
 const HOME = "home-namespace";
@@ -53,7 +53,7 @@ export async function chartAccount(setup: AccountSetup): Promise<Account> {
     });
   const watched = flag("--watch-namespace").at(-1);
   const values = valuesFor(components, flag("--provisioner"), watched !== undefined);
-  const release = `rollcall-${digest(JSON.stringify(values), setup.editRule?.toString() ?? "")}`;
+  const release = `rollcall-${digest(JSON.stringify(values))}`;
   const folder = dirname(cluster.kubeconfig);
   const manifest = (await render(release, values, folder))
     .replaceAll(HOME, namespace).replaceAll(WATCHED, watched ?? "");
@@ -114,7 +114,9 @@ function valuesFor(components: readonly string[], given: string[], confined: boo
     memgraph: confined ? { watchNamespace: WATCHED } : {},
   };
   return Object.fromEntries([
-    ...CONTROLLERS.map((name) => [name, { enabled: components.includes(name), ...more[name] }]),
+    ...CONTROLLERS.keys().map((
+      name,
+    ) => [name, { enabled: components.includes(name), ...more[name] }]),
     ["router", router ? { replicas: 1, endpoint: "127.0.0.1:8083" } : {}],
   ]);
 }

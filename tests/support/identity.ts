@@ -14,6 +14,7 @@ import { CONFIG_MAP, Settings } from "../../lib/jumpstarter/config/mod.ts";
 import { openLab } from "../../lib/jumpstarter/lab.ts";
 import type { Api } from "../../lib/kube/api.ts";
 import { type Controller, operate } from "../../lib/runtime/mod.ts";
+import { chartAccount } from "./accounts.ts";
 import { type TestCluster, testCluster } from "./cluster.ts";
 import "./operator.ts";
 import { eventually } from "./wait.ts";
@@ -94,7 +95,9 @@ export class Site {
   async replica(setup: ReplicaSetup = {}): Promise<Identity & AsyncDisposable> {
     const { env = {}, leads = true, ...seams } = setup;
     await using stack = new AsyncDisposableStack();
-    const flags = { kubeconfig: this.cluster.kubeconfig, namespace: this.namespace };
+    const { cluster, namespace } = this;
+    const { kubeconfig } = await chartAccount({ cluster, namespace, components: ["jumpstarter"] });
+    const flags = { kubeconfig, namespace };
     const runtime = stack.use(await openRuntime(flags, { ...seams, env: (n) => env[n] }, NEVER));
     const identity = new Identity(openLab(runtime), new Settings(runtime));
     const controller: Controller = {

@@ -7,6 +7,7 @@ import type { Labels } from "../../lib/gen/resource.ts";
 import type { Api } from "../../lib/kube/api.ts";
 import type { Kube } from "../../lib/kube/client.ts";
 import { freePort } from "../../lib/local/ports.ts";
+import { chartAccount } from "./accounts.ts";
 import {
   type Account,
   type Behaviour,
@@ -98,9 +99,11 @@ export class TestLab implements Site, AsyncDisposable {
   /** Starts `rollcall router`. The `router` map has to name its endpoint before it gets tunnels. */
   async addRouter({ port = freePort(), args = [] }: ReplicaSetup = {}): Promise<Replica> {
     const endpoint = `127.0.0.1:${port}`;
+    const { cluster, namespace } = this;
+    const { kubeconfig } = await chartAccount({ cluster, namespace, components: ["router"] });
     const running = await this.#spawn([
       "router",
-      `--kubeconfig=${this.cluster.kubeconfig}`,
+      `--kubeconfig=${kubeconfig}`,
       `--namespace=${this.namespace}`,
       `--grpc-bind-address=${endpoint}`,
       "--health-probe-bind-address=0",

@@ -41,7 +41,7 @@ export async function operatorArgs(setup: OperatorSetup): Promise<string[]> {
 }
 
 async function accountOf(setup: OperatorSetup): Promise<Account | undefined> {
-  if (setup.admin || !Deno.env.get("ROLLCALL_TEST_ROLES")) return;
+  if (setup.admin) return;
   return await chartAccount({ ...setup, components: setup.controllers.split(",") });
 }
 
