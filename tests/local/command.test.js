@@ -53,6 +53,15 @@ Deno.test("the sample lab", async (t) => {
     }
   });
 
+  await t.step("prints a link that signs in to the dashboard, and holds no token", async () => {
+    const { origin, hash } = new URL(first.facts.dashboard);
+    assert.ok(first.line(/in a browser/).endsWith(first.facts.dashboard));
+    assert.ok(!first.output.includes((await readConfig()).token));
+    const body = JSON.stringify({ invitation: hash.replace("#invitation=", "") });
+    const response = await fetch(`${origin}/api/session`, { method: "POST", body });
+    assert.equal((await response.json()).client, "dev");
+  });
+
   await t.step("listens on 127.0.0.1 alone", async () => {
     const pids = [first, ...await descendantsOf(first.pid)].map(({ pid }) => pid);
     assert.deepEqual([...await listeningAddresses(pids)], ["0100007F"]);

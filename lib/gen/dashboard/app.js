@@ -494,7 +494,7 @@ var DATE = {
   day: "numeric",
 };
 var CLOCK = {
-  hour: "numeric",
+  hour: "2-digit",
   minute: "2-digit",
 };
 var DATE_FORMAT = new Intl.DateTimeFormat(void 0, DATE);
@@ -605,7 +605,7 @@ function Filter({ error }) {
         "aria-label": "Filter boards",
         "aria-invalid": error !== void 0,
         "aria-keyshortcuts": "/",
-        placeholder: "Filter: a name, or board=rpi4,site!=lab2",
+        placeholder: "Name, or key=value",
         autocomplete: "off",
         autocapitalize: "off",
         spellcheck: false,
@@ -757,7 +757,7 @@ function TakeButton({ board: { name, state } }) {
   const verb = state === "free" ? "Take" : "Queue";
   return _jsx3("button", {
     type: "button",
-    class: state === "free" ? "accent" : "quiet",
+    class: state === "free" ? "accent" : "muted",
     "aria-label": `${verb} ${name}`,
     onClick: () =>
       wish.set({
@@ -992,6 +992,7 @@ function useFetched(path, version) {
 // lib/jumpstarter/dashboard/ui/lanes.tsx
 import { jsx as _jsx5, jsxs as _jsxs4 } from "preact/jsx-runtime";
 var AHEAD = 0.5;
+var MARGIN = 3;
 var STEPS = [
   15 * MINUTE,
   30 * MINUTE,
@@ -1033,7 +1034,9 @@ function Lanes({ timeline, lab: lab2, me }) {
       _jsx5("div", {
         class: "axis",
         "aria-hidden": "true",
-        children: ticks.map(({ at, text }) =>
+        children: ticks.filter(({ at }) => Math.abs(percent(at) - 50) < 50 - MARGIN).map((
+          { at, text },
+        ) =>
           _jsx5("span", {
             style: {
               left: `${percent(at)}%`,
@@ -1092,7 +1095,9 @@ function Lanes({ timeline, lab: lab2, me }) {
                     left: `${percent(bar.from)}%`,
                     width: `${width}%`,
                   },
-                  children: width > 3 && bar.client,
+                  children: _jsx5("span", {
+                    children: bar.client,
+                  }),
                 }, `${bar.state} ${bar.name}`);
               }),
             }),
@@ -2485,7 +2490,7 @@ function Report({ report, by, keys }) {
             lines: [
               {
                 label: "P95",
-                colour: "preparing",
+                colour: "amber",
                 values: series.waitP95Seconds,
               },
               {

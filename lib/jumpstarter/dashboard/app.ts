@@ -1,6 +1,5 @@
 /** The dashboard's routes. */
 import { Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import { formatAddress } from "../../base/listen.ts";
 import { Archive } from "../history/archive.ts";
 import type { Deps } from "../services/deps.ts";
@@ -13,8 +12,6 @@ import type { Site } from "./mod.ts";
 import { Reports } from "./reports.ts";
 import { Sessions, type Visitor } from "./sessions.ts";
 import { streamUpdates } from "./stream.ts";
-
-const LARGEST_BODY = 16 * 1024;
 
 export function createApp(
   deps: Deps,
@@ -52,10 +49,6 @@ export function createApp(
     .onError(answerFailure)
     .notFound((c) => c.json({ error: "There is nothing at this address." }, 404))
     .use(guard(site, IMPORT_MAP_HASH))
-    .use(bodyLimit({
-      maxSize: LARGEST_BODY,
-      onError: (c) => c.json({ error: "A request may hold 16 KiB at most." }, 413),
-    }))
     .route("/", sessions.routes())
     .route("/api", data)
     .get("*", (c) => serveAsset(c.req.path, c.req.header("if-none-match")) ?? c.notFound());

@@ -12,12 +12,20 @@ export interface Bindings {
 
 const log = logger("dashboard");
 
+const LARGEST_BODY = 16 * 1024;
+
 /** Reads a JSON object of strings. A field that is not named is a mistake, and is refused. */
 export async function readFields<K extends string>(
   { req }: Context,
   ...names: K[]
 ): Promise<Partial<Record<K, string>>> {
-  const body: unknown = await req.json().catch(() => {});
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  let size = 0;
+  for await (const chunk of req.raw.body ?? []) {
+    if ((size += chunk.length) > LARGEST_BODY) throw new UserError("Send 16 KiB at most.");
+    chunks.push(chunk);
+  }
+  const body: unknown = await new Response(new Blob(chunks)).json().catch(() => {});
   const isField = ([key, value]: [string, unknown]): boolean =>
     names.includes(key as K) && typeof value === "string";
   if (isRecord(body) && Object.entries(body).every(isField)) return body as Record<K, string>;

@@ -40,9 +40,9 @@ function listen(deps: Deps, site: Site): AsyncDisposable {
   const stack = new AsyncDisposableStack();
   const life = new Scope(NEVER);
   let app: Promise<Deno.ServeHandler<Deno.NetAddr>> | undefined;
-  stack.use(serveHttp(site.address, FLAG, async (...request) => {
+  stack.use(serveHttp(site.address, FLAG, async (request, info) => {
     app ??= import("./app.ts").then(({ createApp }) => createApp(deps, site, life.signal));
-    return (await app)(...request);
+    return (await app)(request, info);
   }));
   stack.use(life);
   return stack;

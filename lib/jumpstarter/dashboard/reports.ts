@@ -46,7 +46,7 @@ export class Reports {
         message,
         time: parseTime(lastTransitionTime),
         bad: WARNINGS.includes(type) === (status === "True"),
-      })),
+      })).sort((a, b) => Number(b.bad) - Number(a.bad)),
       events: await this.#events(exporter, signal).catch((error) => {
         if (!isForbidden(error)) throw error;
         return undefined;

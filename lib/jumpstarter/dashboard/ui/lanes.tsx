@@ -9,6 +9,8 @@ type Bar = Lane["past"][number] & { readonly state: string };
 
 /** The share of the past's width that is added for the future. */
 const AHEAD = 0.5;
+/** How near the ends of the axis, in percent, a label still has room. */
+const MARGIN = 3;
 const STEPS = [15 * MINUTE, 30 * MINUTE, HOUR, 2 * HOUR, 6 * HOUR, DAY, 2 * DAY, 7 * DAY];
 
 export function Lanes(
@@ -31,7 +33,7 @@ export function Lanes(
   return (
     <div class="lanes">
       <div class="axis" aria-hidden="true">
-        {ticks.map(({ at, text }) => (
+        {ticks.filter(({ at }) => Math.abs(percent(at) - 50) < 50 - MARGIN).map(({ at, text }) => (
           <span key={at} style={{ left: `${percent(at)}%` }}>{text}</span>
         ))}
       </div>
@@ -59,7 +61,7 @@ export function Lanes(
                   title={text}
                   style={{ left: `${percent(bar.from)}%`, width: `${width}%` }}
                 >
-                  {width > 3 && bar.client}
+                  <span>{bar.client}</span>
                 </span>
               );
             })}

@@ -13,7 +13,7 @@ export function capitalised(text: string): string {
 }
 
 const DATE = { month: "short", day: "numeric" } as const;
-const CLOCK = { hour: "numeric", minute: "2-digit" } as const;
+const CLOCK = { hour: "2-digit", minute: "2-digit" } as const;
 // Making a format costs far more than using it, and a timeline has thousands of times.
 const DATE_FORMAT = new Intl.DateTimeFormat(undefined, DATE);
 const CLOCK_FORMAT = new Intl.DateTimeFormat(undefined, CLOCK);
@@ -103,7 +103,7 @@ export function Filter({ error }: { error?: string }): VNode {
         aria-label="Filter boards"
         aria-invalid={error !== undefined}
         aria-keyshortcuts="/"
-        placeholder="Filter: a name, or board=rpi4,site!=lab2"
+        placeholder="Name, or key=value"
         autocomplete="off"
         autocapitalize="off"
         spellcheck={false}

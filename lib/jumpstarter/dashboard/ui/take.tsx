@@ -18,7 +18,7 @@ export function TakeButton({ board: { name, state } }: { board: BoardRow }): VNo
   return (
     <button
       type="button"
-      class={state === "free" ? "accent" : "quiet"}
+      class={state === "free" ? "accent" : "muted"}
       aria-label={`${verb} ${name}`}
       onClick={() => wish.set({ exporter: name })}
     >

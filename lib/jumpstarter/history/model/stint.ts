@@ -19,8 +19,11 @@ export interface Stint {
 
 export function stintOf(lease: Lease): Stint {
   const { metadata, spec, status } = lease;
-  const asked = askedAt(lease);
   const began = status?.exporterRef ? parseTime(status.beginTime) : undefined;
+  const settled = began ?? parseTime(status?.endTime) ?? Infinity;
+  // A lease that was restored from a backup seems younger than its own grant.
+  const restored = (parseTime(metadata.creationTimestamp) ?? 0) > settled;
+  const asked = restored ? parseTime(spec?.beginTime) ?? settled : askedAt(lease);
   return {
     name: metadata.name,
     client: holderOf(lease),

@@ -93,7 +93,7 @@ function Report({ report, by, keys }: { report: UsageReport; by: string; keys: s
           title="Waiting time"
           starts={series.starts}
           lines={[
-            { label: "P95", colour: "preparing", values: series.waitP95Seconds },
+            { label: "P95", colour: "amber", values: series.waitP95Seconds },
             { label: "Median", colour: "leased", values: series.waitMedianSeconds },
           ]}
           describe={describeSeconds}
