@@ -13,6 +13,7 @@ import { RECYCLED_AFTER, RETAINED } from "./model/names.ts";
 import type { Plan } from "./model/plan.ts";
 import { digest, exporterConfig, memberDraft, stampOf } from "./model/recipe.ts";
 import { BATCH } from "./model/scale.ts";
+import { freeNames } from "./model/seats.ts";
 import type { Provisioner } from "./provisioner.ts";
 import type { Stock } from "./stock.ts";
 import type { Kit } from "./view.ts";
@@ -22,7 +23,7 @@ const CONCURRENCY = 8;
 export class Pass {
   /** Why a member or workload could not be made, if trying again soon would not help. */
   refusal: string | undefined;
-  /** A create went unanswered, so a member may exist that no cache shows. */
+  /** A create went unanswered or found its name taken, so a member may exist that no cache shows. */
   doubtful = false;
   readonly errors: unknown[] = [];
   readonly #limiter = new Limiter(CONCURRENCY);
@@ -76,8 +77,10 @@ export class Pass {
       return this.provisioner.isCurrent(exporter, inputs) ? [] : [{ exporter, inputs }];
     });
     const annotations = stampOf(kit.recipe);
+    const isTaken = (name: string): boolean => this.stock.exporters.get(name) !== undefined;
+    const names = freeNames(kit.recipe.set, create, isTaken, Math.random());
     await Promise.all([
-      this.#make(Array.from({ length: create }), () => this.#create(kit)),
+      this.#make(names, (name) => this.#create(kit, name)),
       this.#make(batch(stale), ({ exporter, inputs }) => this.#launch(exporter, kit, inputs)),
       this.#each(
         batch(adopt),
@@ -87,10 +90,10 @@ export class Pass {
     ]);
   }
 
-  async #create({ recipe }: Kit): Promise<void> {
+  async #create({ recipe }: Kit, name: string): Promise<void> {
     try {
-      const { metadata } = await this.stock.exporters.create(memberDraft(recipe), this.signal);
-      this.announce(normal("ScaleUp", `Created Exporter ${metadata.name} (awaiting credentials)`));
+      await this.stock.exporters.create(memberDraft(recipe, name), this.signal);
+      this.announce(normal("ScaleUp", `Created Exporter ${name} (awaiting credentials)`));
     } catch (error) {
       this.doubtful ||= isTransient(error);
       throw error;

@@ -81,8 +81,12 @@ export class PodProvisioner implements Provisioner {
       }, signal);
       return normal("PodCreated", `Created Pod ${name} for Exporter ${name}`);
     } catch (error) {
-      if (!isConflict(error) || !await this.#pods.refresh(name, signal)) throw error;
-      if (!this.#hasPod(member)) throw new UserError(`Pod ${name} belongs to something else`);
+      const pod = isConflict(error) ? await this.#pods.refresh(name, signal) : undefined;
+      if (!pod) throw error;
+      // It may be that of an earlier member with this name. Its removal starts another pass.
+      const owner = controllerOf(pod);
+      if (owner?.kind === "Exporter" && owner.name === name) return;
+      throw new UserError(`Pod ${name} belongs to something else`);
     }
   }
 

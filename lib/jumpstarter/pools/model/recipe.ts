@@ -163,11 +163,13 @@ export function stampOf({ hash, singleUse }: Recipe): Labels {
   return { [TEMPLATE_HASH]: hash, ...singleUse && { [SINGLE_USE]: "true" } };
 }
 
-export function memberDraft(recipe: Recipe): Draft<Exporter> {
+export function memberDraft(recipe: Recipe, name: string): Draft<Exporter> {
   const { set } = recipe;
   const { labels, annotations } = set.spec.template.metadata ?? {};
   return {
     metadata: {
+      name,
+      // The name wins. This marks the member as one that the set made.
       generateName: `${set.metadata.name}-`,
       labels,
       annotations: { ...annotations, ...stampOf(recipe) },
