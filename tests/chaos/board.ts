@@ -15,13 +15,13 @@ import type { Replica } from "./replica.ts";
 
 const RETRY = SECOND / 2;
 
-/** Opens one end of a tunnel, at the replica that the ticket names. */
+/** Opens one end of a tunnel, at the replica that both ends of it are sent to. */
 export async function join(
   fleet: Fleet,
-  { routerEndpoint, routerToken }: DialResponse,
+  { routerToken }: DialResponse,
+  signal: AbortSignal,
 ): Promise<{ end: TunnelEnd; router: Replica }> {
-  const router = fleet.serving().find(({ endpoint }) => endpoint === routerEndpoint);
-  if (!router) throw new GrpcError(Code.UNAVAILABLE, "the router has gone");
+  const router = await fleet.routerFor(routerToken, signal);
   const metadata = { authorization: `Bearer ${routerToken}` };
   return { end: (await router.channel()).stub(RouterService, metadata).stream(), router };
 }
@@ -45,8 +45,11 @@ export class Board {
   async run(signal: AbortSignal): Promise<void> {
     await using tasks = new TaskGroup(signal);
     const reports = [{ uuid: crypto.randomUUID(), labels: {} }];
-    while (await this.#attempt("Register", (s) => s.register({ reports }, { signal }), signal));
-    this.#report("AVAILABLE");
+    const register = async (stub: Stub<typeof ControllerService>): Promise<void> => {
+      await stub.register({ reports }, { signal });
+      await stub.reportStatus({ status: ExporterStatus.AVAILABLE }, { signal });
+    };
+    while (await this.#attempt("Register", register, signal));
     tasks.spawn((signal) => this.#sendReports(signal));
     tasks.spawn((signal) => this.#follow(signal));
     await tasks.join();
@@ -104,7 +107,7 @@ export class Board {
     const { signal } = session;
     const listen = async (stub: Stub<typeof ControllerService>): Promise<void> => {
       for await (const invitation of stub.listen({ leaseName }, { signal })) {
-        join(this.fleet, invitation).then(({ end }) => echo(end)).catch(() => {});
+        join(this.fleet, invitation, signal).then(({ end }) => echo(end)).catch(() => {});
       }
     };
     session.spawn(async () => {

@@ -1,6 +1,7 @@
 /** Two replicas of the operator on one timeline, and the record of what befalls them. */
 import { Broadcast } from "../../lib/base/channel.ts";
 import { MINUTE, SECOND } from "../../lib/base/clock.ts";
+import { ensure } from "../../lib/base/collections.ts";
 import { messageOf } from "../../lib/base/errors.ts";
 import { NEVER, onAbort } from "../../lib/base/signal.ts";
 import { type Task, TaskGroup } from "../../lib/base/tasks.ts";
@@ -39,6 +40,7 @@ export class Fleet implements Surroundings, AsyncDisposable {
   /** Writes that were work and reached the API server. */
   writes = 0;
   readonly #holders = new Map<string, Replica>();
+  readonly #routers = new Map<string, Promise<Replica>>();
   readonly #tasks = new TaskGroup(NEVER);
   #started = 0;
   #began = 0;
@@ -49,8 +51,9 @@ export class Fleet implements Surroundings, AsyncDisposable {
   }
 
   /** Both start at once, so they have to agree on keys and on who leads. */
-  async start(): Promise<void> {
+  async start(signal: AbortSignal): Promise<void> {
     await Promise.all([this.add(), this.add()]);
+    await this.until("nobody leads", () => this.serving("leader").length > 0, signal);
   }
 
   async add(): Promise<void> {
@@ -71,6 +74,7 @@ export class Fleet implements Surroundings, AsyncDisposable {
     this.random = new Random(`choices ${seed}`);
     this.journal = [];
     this.writes = 0;
+    this.#routers.clear();
     this.#began = this.time.now;
     for (const { faults } of this.replicas) faults.forget();
   }
@@ -114,6 +118,11 @@ export class Fleet implements Surroundings, AsyncDisposable {
   async pick(signal: AbortSignal, role?: Role): Promise<Replica> {
     await this.until("no replica serves", () => this.serving(role).length > 0, signal);
     return this.random.pick(this.serving(role));
+  }
+
+  /** Either replica, but the same one for both ends of a tunnel, as a router's own address is. */
+  routerFor(token: string, signal: AbortSignal): Promise<Replica> {
+    return ensure(this.#routers, token, () => this.pick(signal));
   }
 
   /** Waits for a condition, and throws the complaint when patience runs out. */

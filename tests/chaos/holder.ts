@@ -34,7 +34,7 @@ export class Holder {
     await this.#insist(
       "create",
       (api) => api.createLease(request, { signal }),
-      Code.ALREADY_EXISTS,
+      /already exists/,
     );
     if (plan.ending !== "cancel") {
       const why = (): string => observer.leases.get(id)?.status?.conditions?.at(-1)?.message ?? "";
@@ -67,14 +67,14 @@ export class Holder {
       const lease = { name, client: `namespaces/${namespace}/clients/${heir.name}` };
       const transfer = (api: Stub<typeof ClientService>): Promise<unknown> =>
         api.updateLease({ lease }, { signal });
-      await this.#insist("transfer", transfer, Code.PERMISSION_DENIED);
+      await this.#insist("transfer", transfer, /permission denied/);
       this.#account = heir;
       // Long enough that the transfer has to cut the tunnel, and not the release.
       await fleet.time.sleep(1.5 * SECOND, signal);
     }
     const release = (api: Stub<typeof ClientService>): Promise<unknown> =>
       api.deleteLease({ name }, { signal });
-    await this.#insist("release", release, Code.FAILED_PRECONDITION);
+    await this.#insist("release", release, /already been released/);
   }
 
   /** Dials until a tunnel echoes, or the lease is over. */
@@ -85,7 +85,8 @@ export class Holder {
       const replica = await fleet.pick(signal);
       try {
         const stub = (await replica.channel()).stub(ControllerService, metadataOf(this.#account));
-        const { end, router } = await join(fleet, await stub.dial({ leaseName: id }, { signal }));
+        const ticket = await stub.dial({ leaseName: id }, { signal });
+        const { end, router } = await join(fleet, ticket, signal);
         using patience = new Scope(signal, 10 * SECOND, fleet.time.clock);
         using _giveUp = onAbort(patience.signal, () => end.cancel());
         if (await ping(end) === undefined) continue;
@@ -101,7 +102,7 @@ export class Holder {
   async #insist(
     what: string,
     call: (api: Stub<typeof ClientService>) => Promise<unknown>,
-    landed: Code,
+    landed: RegExp,
   ): Promise<void> {
     for (let repeat = false;; repeat = true) {
       const replica = await this.lab.fleet.pick(this.signal, repeat ? undefined : this.plan.via);
@@ -110,7 +111,7 @@ export class Holder {
         return;
       } catch (error) {
         const { code, message } = await this.#recover(`${what} on ${replica.name}`, error);
-        if (repeat && code === landed) return;
+        if (repeat && landed.test(message)) return;
         if (code === Code.UNAVAILABLE) continue;
         throw new Error(`call refused: ${what} ${this.id}: ${codeName(code)} ${message}`);
       }

@@ -4,7 +4,7 @@ import { NEVER, Scope } from "../../lib/base/signal.ts";
 import { together } from "../../lib/base/tasks.ts";
 import { KubeEvent, Pod, Secret, ServiceAccount } from "../../lib/gen/builtin.ts";
 import { type Exporter, Lease } from "../../lib/gen/jumpstarter.ts";
-import type { Draft, Kind, Resource } from "../../lib/gen/resource.ts";
+import type { Draft, Kind, Labels, Resource } from "../../lib/gen/resource.ts";
 import { ExporterSet, VirtualTargetClass } from "../../lib/gen/virtualtarget.ts";
 import { type Api, groupPath } from "../../lib/kube/api.ts";
 import { ignoreNotFound } from "../../lib/kube/errors.ts";
@@ -15,7 +15,7 @@ import { Board } from "./board.ts";
 import { Fleet } from "./fleet.ts";
 import { Holder } from "./holder.ts";
 import { isMember, Observer } from "./observer.ts";
-import { type FaultPlan, type LabPlan, labPlan } from "./plan.ts";
+import { type FaultPlan, type LabPlan, labPlan, type LeasePlan } from "./plan.ts";
 import { Storm } from "./storm.ts";
 import { Tunnels } from "./tunnels.ts";
 
@@ -47,15 +47,14 @@ export class Lab implements AsyncDisposable {
   }
 
   async start(signal: AbortSignal): Promise<void> {
-    const { fleet, observer, namespace, cluster: { kube } } = this;
+    const { fleet, observer } = this;
     await observer.start(signal);
     observer.podChanges.subscribe((pod, present) => this.#runPod(pod, present));
     await this.#api(ServiceAccount).apply({ metadata: { name: "default" } }, signal);
-    await fleet.start();
-    const site = { kube, namespace, endpoint: "" };
-    for (const name of ["ci", "dev"]) this.clients.push(await enrol(site, "Client", name));
+    await fleet.start(signal);
+    for (const name of ["ci", "dev"]) this.clients.push(await this.#enrol("Client", name));
     for (const [rack, hook] of [["a", 0], ["b", SECOND]] as const) {
-      const account = await enrol(site, "Exporter", rack, { board: "fixed", rack });
+      const account = await this.#enrol("Exporter", rack, { board: "fixed", rack });
       const board = new Board(fleet, account, hook);
       this.boards.set(rack, board);
       fleet.spawn((signal) => board.run(signal));
@@ -73,14 +72,12 @@ export class Lab implements AsyncDisposable {
     tunnels.opened = 0;
 
     await using storm = new Storm(fleet, plan.faults, signal);
-    await together(
-      signal,
-      plan.leases.map((lease, n) => (signal) =>
-        new Holder(this, `s${plan.seed}-${n}`, lease, signal).play()
-      ),
-    );
+    let asked = 0;
+    const play = (lease: LeasePlan, signal: AbortSignal): Promise<void> =>
+      new Holder(this, `s${plan.seed}-${asked++}`, lease, signal).play();
+    await together(signal, plan.leases.map((lease) => (signal) => play(lease, signal)));
     signal.throwIfAborted();
-    await storm.pass();
+    await storm.pass(() => play(fleet.random.pick(plan.leases), signal));
     await fleet.settle(() => this.#amiss(), signal);
 
     observer.checkRemovals();
@@ -120,6 +117,11 @@ export class Lab implements AsyncDisposable {
     if (this.boards.get(exporter.metadata.name)?.lease) return "exporter not told of an end";
     const free = exporterStatus === "Available" && connection && !connection.closed;
     return free ? undefined : "exporter not available";
+  }
+
+  #enrol(kind: Account["kind"], name: string, labels?: Labels): Promise<Account> {
+    const site = { kube: this.cluster.kube, namespace: this.namespace, endpoint: "" };
+    return this.fleet.time.hold(enrol(site, kind, name, labels));
   }
 
   async #addPool(signal: AbortSignal): Promise<void> {

@@ -8,8 +8,9 @@ import type { Fleet } from "./fleet.ts";
 import { Lab, type LabCounts } from "./lab.ts";
 import { playOperand, prepareOperand } from "./operands.ts";
 import { type LabPlan, labPlan, type OperandPlan, operandPlan } from "./plan.ts";
+import { LEAST_FAULTS } from "./storm.ts";
 
-const LEAST = { grants: 10, faults: 3 };
+const LEAST_GRANTS = 10;
 const NOTHING: LabCounts = { grants: 0, tunnels: 0, hits: [] };
 
 export interface Outcome extends LabCounts {
@@ -35,7 +36,7 @@ export class Lane implements AsyncDisposable {
     logs.length = 0;
     return outcomes.map((outcome) => {
       const { scenario, grants, hits, violations } = outcome;
-      const enough = hits.length >= LEAST.faults && (scenario !== "lab" || grants >= LEAST.grants);
+      const enough = hits.length >= LEAST_FAULTS && (scenario !== "lab" || grants >= LEAST_GRANTS);
       if (enough || violations.length > 0) return outcome;
       return { ...outcome, violations: [`too little: ${grants} grants, ${hits.length} faults`] };
     });

@@ -34,22 +34,24 @@ export function prepareOperand(
   return (controller === "memgraph" ? memgraph : hyperfleet)(cluster, stack);
 }
 
-/** Makes changes until every fault has been set off, and answers those that hit. */
+/** Creates the resource and changes it, and answers the faults that hit. */
 export async function playOperand(
   { fleet, change, amiss }: Operand,
   { seed, faults }: OperandPlan,
   signal: AbortSignal,
 ): Promise<readonly FaultPlan["kind"][]> {
-  await fleet.start();
-  await fleet.until("nobody leads", () => fleet.serving("leader").length > 0, signal);
+  await fleet.start(signal);
   fleet.begin(seed);
   await using storm = new Storm(fleet, faults, signal);
-  for (let round = 0; round < 2 || storm.waiting > 0; round++) {
+  let round = 0;
+  const converge = async (): Promise<void> => {
     fleet.note(`change ${round}`);
-    await fleet.time.hold(change(round));
+    await fleet.time.hold(change(round++));
     await fleet.until(() => `does not converge: ${amiss()}`, () => !amiss(), signal);
-  }
-  await storm.pass();
+  };
+  await converge();
+  await converge();
+  await storm.pass(converge);
   await fleet.settle(amiss, signal);
   return storm.hits;
 }

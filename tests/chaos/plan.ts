@@ -79,7 +79,7 @@ const ENDINGS = ["release", "release", "shell", "expire", "delete", "transfer"] 
 
 export function labPlan(seed: number): LabPlan {
   const random = new Random(`lab ${seed}`);
-  const maxReplicas = random.pick([1, 1, 2]);
+  const maxReplicas = random.pick([1, 1, 1, 2]);
   const lease = (selector: string): LeasePlan => ({
     startsAfter: random.between(0, 4 * SECOND),
     selector,
@@ -92,7 +92,7 @@ export function labPlan(seed: number): LabPlan {
     seed,
     pool: {
       maxReplicas,
-      recycleStrategy: random.pick(["ExitAndReplace", "InPlaceReuse"]),
+      recycleStrategy: random.pick(["ExitAndReplace", "InPlaceReuse", "InPlaceReuse"]),
       scaleDownCooldown: random.pick(["0s", "1s"]),
     },
     leases: [
@@ -116,7 +116,7 @@ export function labPlan(seed: number): LabPlan {
 export function operandPlan(seed: number): OperandPlan | undefined {
   const controller = ({ 2: "memgraph", 3: "hyperfleet" } as const)[seed % 20];
   const random = new Random(`operand ${seed}`);
-  return controller && { seed, controller, faults: several(5, () => fault(random, 20, [""])) };
+  return controller && { seed, controller, faults: several(5, () => fault(random, 12, [""])) };
 }
 
 function fault(random: Random, writes: number, watches: readonly string[]): FaultPlan {

@@ -43,7 +43,7 @@ export class Replica {
       ...setup,
       admin: true,
       args: [`--grpc-bind-address=${this.endpoint}`, "--drain-timeout=0s", ...setup.args ?? []],
-      env: { GRPC_ENDPOINT: this.endpoint, HOSTNAME: this.name, ...setup.env },
+      env: { HOSTNAME: this.name, ...setup.env },
       clock: this.#clock(),
       wrapTransport: () => (request) => this.#ask(request, faulty),
     }));

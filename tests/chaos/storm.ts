@@ -1,4 +1,4 @@
-/** Sets off a plan's faults as the replicas write, and counts those that hit. */
+/** Sets off a plan's faults as the replicas write, and counts those that hit. A miss is repeated. */
 import { TaskGroup } from "../../lib/base/tasks.ts";
 import type { KubeRequest } from "../../lib/kube/transport.ts";
 import { anything, type Fault } from "../support/faults.ts";
@@ -68,6 +68,8 @@ const STRIKES: Record<FaultPlan["kind"], (blow: Blow) => Promise<boolean>> = {
 
 const AIMED: readonly FaultPlan["kind"][] = ["delayed watch", "silent watch", "410", "clock jump"];
 
+export const LEAST_FAULTS = 3;
+
 export class Storm implements AsyncDisposable {
   readonly hits: FaultPlan["kind"][] = [];
   readonly #waiting: Set<FaultPlan>;
@@ -86,15 +88,14 @@ export class Storm implements AsyncDisposable {
     });
   }
 
-  /** How many faults have yet to be set off. */
-  get waiting(): number {
-    return this.#waiting.size;
-  }
-
-  /** Sets off no more, and waits for those under way. */
-  async pass(): Promise<void> {
-    this.#waiting.clear();
+  /** Waits for the faults under way, and makes more work until enough have hit. Then it stops. */
+  async pass(more: () => Promise<unknown>): Promise<void> {
     await this.#blows.join();
+    while (this.hits.length < Math.min(LEAST_FAULTS, this.hits.length + this.#waiting.size)) {
+      await more();
+      await this.#blows.join();
+    }
+    this.#listener[Symbol.dispose]();
     this.fleet.note("the faults have stopped");
   }
 
@@ -122,6 +123,7 @@ export class Storm implements AsyncDisposable {
       const blows = struck.map((replica) => STRIKES[plan.kind]({ fleet, plan, replica, over }));
       const hit = (await Promise.all(blows)).includes(true);
       if (hit) this.hits.push(plan.kind);
+      else this.#waiting.add(plan);
       fleet.note(`${title} is over, and ${hit ? "hit" : "missed"}`);
     });
   }

@@ -5,7 +5,7 @@ import { TaskGroup } from "../../lib/base/tasks.ts";
 import type { Resource } from "../../lib/gen/resource.ts";
 import { TestClock } from "../support/clock.ts";
 
-const STEP = 250;
+const STEP = 500;
 
 /**
  * Simulated time. It stands still while a request is with the API server, and skips ahead when
