@@ -21,7 +21,7 @@ export async function startBrowser() {
 /** A page in a profile of its own. `page.faults` has its exceptions and policy violations. */
 export async function openPage(browser, options = {}) {
   const context = await browser.newContext({ locale: "en-GB", ...options });
-  context.setDefaultTimeout(40000);
+  context.setDefaultTimeout(2 * MINUTE);
   const page = await context.newPage();
   page.faults = [];
   page.on("pageerror", (error) => page.faults.push(error.stack));

@@ -82,7 +82,7 @@ groups:
           description: A grant is two writes, so look at the API server and etcd first.
       - alert: RollcallCallsFailing
         expr: |
-          sum by (namespace) (rate(rollcall_grpc_calls_total{code=~"INTERNAL|UNAVAILABLE",method!="Stream"}[5m]))
+          sum by (namespace) (rate(rollcall_grpc_calls_total{code=~"INTERNAL|UNAVAILABLE",method!~".*/Stream"}[5m]))
             / sum by (namespace) (rate(rollcall_grpc_calls_total[5m])) > 0.1
         for: 10m
         labels:

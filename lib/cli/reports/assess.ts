@@ -76,8 +76,9 @@ export function assess(survey: Survey, now: number): Status {
     .map((lease) => leaseRow(lease, waitOf?.(lease.metadata.name), now))
     .sort((a, b) => Number(a.state === "booked") - Number(b.state === "booked") || byTurn(a, b));
   const pools = [...survey.pools?.values() ?? []].sort(byName).map((set) => poolRow(set, UNVEILED));
-  const memgraph = [...survey.memgraph?.values() ?? []].sort(byName)
-    .map((cluster) => judge(cluster, "Ready", ["Converged", "False"]));
+  const memgraph = [...survey.memgraph?.values() ?? []]
+    .map((cluster) => judge(cluster, "Ready", ["Converged", "False"]))
+    .sort((a, b) => Number(a.healthy) - Number(b.healthy) || compareNames(a.name, b.name));
   const hyperfleet = [...survey.hyperfleet?.values() ?? []]
     .map((config) => judge(config, "Available", ["Degraded", "True"]));
 

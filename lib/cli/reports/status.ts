@@ -20,7 +20,7 @@ const TIME_FIELDS = ["from", "until", "startsBy"];
 export async function reportStatus(flags: StatusFlags, signal: AbortSignal): Promise<void> {
   using runtime = await openRuntime(flags, {}, NEVER);
   await using tasks = new TaskGroup(NEVER);
-  const found = await survey(runtime, tasks);
+  const found = await survey(runtime, tasks, flags.namespace === undefined);
   if (flags.watch) return await watch(runtime, found, flags, signal);
   const now = runtime.clock.now();
   const status = assess(found, now);

@@ -27,8 +27,15 @@ export interface Survey {
   readonly forbidden: readonly string[];
 }
 
-/** The caches stay current for as long as the tasks run. */
-export async function survey(runtime: Runtime, tasks: TaskGroup): Promise<Survey> {
+/**
+ * The caches stay current for as long as the tasks run. `everywhere` looks for MemgraphClusters in
+ * other namespaces too, as the operator does.
+ */
+export async function survey(
+  runtime: Runtime,
+  tasks: TaskGroup,
+  everywhere: boolean,
+): Promise<Survey> {
   const { kube, namespace } = runtime;
   const forbidden: string[] = [];
 
@@ -63,7 +70,7 @@ export async function survey(runtime: Runtime, tasks: TaskGroup): Promise<Survey
       follow(ExporterAccessPolicy),
       follow(ExporterSet),
       follow(CoordinationLease),
-      follow(MemgraphCluster, [undefined, namespace]),
+      follow(MemgraphCluster, everywhere ? [undefined, namespace] : [namespace]),
       follow(HyperFleetConfig, [undefined]),
     ]);
   if (!(exporters ?? leases ?? pools ?? memgraph ?? hyperfleet)) {

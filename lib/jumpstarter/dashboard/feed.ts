@@ -1,8 +1,7 @@
 import { Bell, Broadcast } from "../../base/channel.ts";
 import { SECOND } from "../../base/clock.ts";
 import { logger } from "../../base/log.ts";
-import { NEVER, sleep } from "../../base/signal.ts";
-import { TaskGroup } from "../../base/tasks.ts";
+import { sleep } from "../../base/signal.ts";
 import type { Exporter, Lease } from "../../gen/jumpstarter.ts";
 import type { Resource } from "../../gen/resource.ts";
 import { isWaiting } from "../model/lease.ts";
@@ -29,7 +28,7 @@ export class Feed {
   readonly #news = new Broadcast();
   #picture = BLANK;
   #viewers = 0;
-  #painter: TaskGroup | undefined;
+  #painting: AbortController | undefined;
   #boards = new WeakMap<Exporter, { lease: Lease | undefined; json: string }>();
 
   constructor(readonly view: LabView) {}
@@ -42,13 +41,13 @@ export class Feed {
   watch(listener: () => void): Disposable {
     const stack = new DisposableStack();
     if (this.#viewers++ === 0) {
-      this.#painter = new TaskGroup(NEVER);
-      this.#painter.spawn((signal) => this.#run(signal));
+      this.#painting = new AbortController();
+      this.#run(this.#painting.signal);
     }
     stack.use(this.#news.subscribe(listener));
     stack.defer(() => {
       if (--this.#viewers > 0) return;
-      this.#painter?.[Symbol.asyncDispose]().catch((error) => log.error("cannot follow the lab", { error }));
+      this.#painting?.abort();
       this.#picture = BLANK;
       this.#boards = new WeakMap();
     });
@@ -65,8 +64,12 @@ export class Feed {
     });
     while (!signal.aborted) {
       const started = clock.monotonic();
-      this.#picture = this.#paint();
-      this.#news.send();
+      try {
+        this.#picture = this.#paint();
+        this.#news.send();
+      } catch (error) {
+        log.error("cannot make a picture of the lab", { error });
+      }
       using _stale = clock.after(LONGEST_REST, bell.ring);
       const rest = Math.max(SHORTEST_REST, (clock.monotonic() - started) * REST_FACTOR);
       await sleep(Math.min(rest, LONGEST_REST / 4), signal, clock);
