@@ -10,6 +10,7 @@ import { Access } from "./model/access.ts";
 import { forecast, type Wait } from "./model/scheduler/forecast.ts";
 import { schedule } from "./model/scheduler/schedule.ts";
 import type { Snapshot } from "./model/scheduler/world.ts";
+import { shortUid } from "./replicas/beacon.ts";
 import type { Peers } from "./replicas/peers.ts";
 
 /** A forecast is reused for this many times as long as it took, which caps its share of the CPU. */
@@ -36,7 +37,6 @@ export class LabView {
     });
     lab.leases.subscribe((after, before) => {
       if (after?.status?.exporterRef && !before?.status?.exporterRef) this.#served(after, before);
-      if (before && !after) peers.forgetUse(before.metadata.uid);
       changed();
     });
     lab.clients.subscribe((after, _before, name) => {
@@ -45,7 +45,11 @@ export class LabView {
     });
     lab.exporters.subscribe((after, before) => isHeartbeat(after, before) || changed());
     this.pools.subscribe(changed);
-    peers.subscribe(changed);
+    const byUid = lab.leases.index(({ metadata }) => [shortUid(metadata.uid)]);
+    peers.subscribe(() => {
+      peers.forgetUse((uid) => byUid.get(uid).size === 0);
+      changed();
+    });
   }
 
   /** Calls back on any change that could alter a decision. */

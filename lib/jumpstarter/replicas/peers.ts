@@ -91,8 +91,9 @@ export class Peers {
     return Math.max(this.sightedSince, this.#toWall(this.#lastUse.get(uid) ?? -Infinity));
   }
 
-  forgetUse(leaseUid: string): void {
-    this.#lastUse.delete(shortUid(leaseUid));
+  /** Routers speak of a lease for a while after its end, so its use is dropped in sweeps. */
+  forgetUse(isOver: (shortUid: string) => boolean): void {
+    for (const uid of this.#lastUse.keys()) if (isOver(uid)) this.#lastUse.delete(uid);
   }
 
   #note(after: CoordinationLease | undefined, before: CoordinationLease | undefined): void {
