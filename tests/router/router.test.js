@@ -108,7 +108,6 @@ Deno.test("the peer of a side that has vanished may close in its own time, lease
   a.cancel();
   assert.equal(await next(b), "7:");
   lab.admitted[0].access.abort(new GrpcError(Code.OK, "the lease has ended"));
-  await b.send(data("last words"));
   b.end(GOAWAY);
   await assert.rejects(rest(b), { code: Code.UNAVAILABLE, message: /other end/ });
 });

@@ -4,7 +4,6 @@ import { readIfPresent } from "../../lib/base/files.ts";
 import {
   assertCalm,
   assertQuiet,
-  CUT,
   gate,
   isOnline,
   leaseOf,
@@ -113,7 +112,7 @@ Deno.test("hooks run around each lease", async (t) => {
     await preparing.open();
     const { success } = await session.finished();
     assert.ok(success, session.output);
-    assertCalm(session.output, /releasing lease and retrying/, /lease not active/, CUT);
+    assertCalm(session.output, /releasing lease and retrying/, /lease not active/);
     await tolerant.free();
     const [, second] = session.output.match(/(?<=Acquiring lease )\S+/g);
     assert.deepEqual(await tolerantHooks.journal(), [

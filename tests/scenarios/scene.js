@@ -63,14 +63,14 @@ export function isOnline({ conditions }) {
   return conditions.some(({ type, status }) => type === "Online" && status === "True");
 }
 
-/** `jmp` causes these itself: a hook is quicker than its polls, or `j` resets its local socket. */
-const OWN_RACES = /Missed \d+ status transition|interrupted \(BrokenResourceError/;
+/** Timing decides these: a hook is quicker than `jmp`'s polls, or a tunnel closes under a write. */
+const RACES = /Missed \d+ status transition|stream copy interrupted/;
 
 /** Fails on any line in which a `jmp` process complains, except those that are expected. */
 export function assertCalm(output, ...expected) {
   const complaints = output.split("\n").filter((line) =>
-    /WARNING|ERROR|CRITICAL|Traceback|Error:/.test(line) &&
-    ![OWN_RACES, ...expected].some((pattern) => pattern.test(line))
+    /\b(WARNING|ERROR|CRITICAL|Traceback)\b|Error:/.test(line) &&
+    ![RACES, ...expected].some((pattern) => pattern.test(line))
   );
   assert.deepEqual(complaints, [], output);
 }
@@ -80,9 +80,6 @@ export function assertQuiet(operator) {
   const lines = operator.output.trim().split("\n");
   assert.deepEqual(lines.filter((line) => !/^\{"ts":"[^"]+","level":"info"/.test(line)), []);
 }
-
-/** What Python logs when a tunnel is taken from it. */
-export const CUT = /RPC already finished/;
 
 /** Runs `jmp shell`, which must succeed without a complaint or a poll, and gives its output. */
 export async function shell(home, ...args) {
@@ -99,7 +96,7 @@ export async function runOut(home, ...args) {
   const command = ["sh", "-c", "trap 'exit 0' HUP; while sleep 0.1; do :; done"];
   const { success, stdout, stderr } = await home.run(["shell", ...args, "--", ...command]);
   assert.ok(success, stdout + stderr);
-  assertCalm(stdout + stderr, CUT);
+  assertCalm(stdout + stderr);
   return stdout + stderr;
 }
 

@@ -17,7 +17,7 @@ Deno.test("clients and exporters of three releases share a lab", async (t) => {
       home.start(["shell", "--client", name, "--selector", selector, "--", "j", "power", "on"]);
     return { version, board, shell };
   }));
-  const [oldest, , newest] = releases;
+  const [oldest, middle, newest] = releases;
 
   async function assertServed(session, board) {
     const switchedOn = () => board.process.output.match(/power on/g)?.length ?? 0;
@@ -40,7 +40,10 @@ Deno.test("clients and exporters of three releases share a lab", async (t) => {
 
   for (const client of releases) {
     for (const { version, board } of releases) {
-      if (client.version === version || (client === oldest && board === newest.board)) continue;
+      // The oldest and the newest meet in the first and the last step.
+      if (client.version === version || ![client.version, version].includes(middle.version)) {
+        continue;
+      }
       await t.step(`a ${client.version} client uses a ${version} exporter`, async () => {
         await assertServed(client.shell(board), board);
       });
@@ -60,7 +63,7 @@ Deno.test("clients and exporters of three releases share a lab", async (t) => {
     assert.equal(isOnline(await board.reaches("Offline")), false);
     await board.start();
     await board.free();
-    await assertServed(oldest.shell(board), board);
+    await assertServed(newest.shell(board), board);
     assertQuiet(operator);
   });
 });

@@ -9,7 +9,7 @@ import { encodeFrame } from "../../grpc/service.ts";
 const bytesRelayed = counter("rollcall_router_bytes_total", "Bytes relayed, in both directions.");
 
 /** Python logs a warning if its call ends before it has closed its own side. */
-const TIME_TO_CLOSE = 2 * SECOND;
+const TIME_TO_CLOSE = SECOND / 2;
 
 const GOAWAY = encodeFrame(RouterService.methods.stream.response, { frameType: FrameType.GOAWAY });
 
