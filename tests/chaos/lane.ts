@@ -1,4 +1,5 @@
 /** Runs seeds one after another, in a lab that is kept for as long as they pass. */
+import assert from "node:assert/strict";
 import { messageOf } from "../../lib/base/errors.ts";
 import { NEVER, Scope } from "../../lib/base/signal.ts";
 import type { Transport } from "../../lib/kube/transport.ts";
@@ -68,8 +69,11 @@ export class Lane implements AsyncDisposable {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    await using _lab = this.#lab;
+    const lab = this.#lab;
     this.#lab = undefined;
+    const known = lab?.fleet.violations.length;
+    await lab?.[Symbol.asyncDispose]();
+    if (known === 0) assert.deepEqual(lab?.fleet.violations, [], "the lab did not stop cleanly");
   }
 }
 
