@@ -71,11 +71,13 @@ Deno.test("the installed bundle", async (t) => {
     },
   );
 
-  await t.step("runs a lab in which jmp shell works", async () => {
+  await t.step("runs a lab in which jmp shell works, and serves its dashboard", async () => {
     await using lab = new Captured(rollcall, ["local", "--port", "0"], alone);
     await lab.waitFor(/Ctrl-C stops the lab/, { timeout: 600_000 });
     const [line] = /^.*jmp shell .*pool=warm.*$/m.exec(lab.stdout);
     assert.match(await output("sh", ["-c", line], { cwd: dir }), /voltage=.*current=/);
+    const script = await fetch(new URL("/assets/app.js", /http:\S+/.exec(lab.stdout)[0]));
+    assert.match(await script.text(), /from ?"preact/);
     assert.ok((await lab.stop("SIGINT", 60_000)).success, lab.tail);
     assert.doesNotMatch(lab.output, /NotCapable|Requires \w+ access/);
   });
