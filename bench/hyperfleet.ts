@@ -12,23 +12,19 @@ import { ownCluster } from "../tests/support/cluster.ts";
 import { Faults } from "../tests/support/faults.ts";
 import { type RunningOperator, startOperator } from "../tests/support/operator.ts";
 import { eventually } from "../tests/support/wait.ts";
+import { repeat, timed } from "./bench.ts";
+import { median, type Samples } from "./figures.ts";
 
-export interface StatusLatency {
-  readonly samples: number;
-  /** The median from sending a Deployment's status until a watch shows the new Available. */
-  readonly reactionMs: number;
-  /** The median of one status write to the same resource, with no operator running. */
-  readonly bareWriteMs: number;
-  /** The reaction in bare writes. The target is at most 5. */
-  readonly ratio: number;
-}
-
-export async function statusLatency(samples = 200): Promise<StatusLatency> {
+/**
+ * Times sending a Deployment's status until a watch shows the new Available, and then one status
+ * write to the same resource with no operator running.
+ */
+export async function statusLatency(samples: number): Promise<Samples> {
   await using site = await install();
   using scope = new Scope(NEVER, 10 * MINUTE);
   const changes = watch(site.configs, {}, scope.signal);
   await changes.next();
-  const reactionMs = await medianTime(samples, async (index) => {
+  const reactionMs = await times(samples, async (index) => {
     const available = index % 2 === 1;
     await site.setAvailable(available);
     while (true) {
@@ -39,14 +35,14 @@ export async function statusLatency(samples = 200): Promise<StatusLatency> {
   });
   await changes.return(undefined);
   await site.operator.stop();
-  const bareWriteMs = await medianTime(samples, (index) => {
+  const bareWriteMs = await times(samples, (index) => {
     return site.configs.patchStatus(
       "cluster",
       { status: { observedGeneration: index + 2 } },
       NEVER,
     );
   });
-  return { samples, reactionMs, bareWriteMs, ratio: reactionMs / bareWriteMs };
+  return { reactionMs, bareWriteMs, ratio: median(reactionMs) / median(bareWriteMs) };
 }
 
 export interface SettledWrites {
@@ -112,15 +108,6 @@ async function install(): Promise<Installation> {
   return Object.assign(stack.move(), { configs, operator, faults, setAvailable });
 }
 
-async function medianTime(
-  samples: number,
-  work: (index: number) => Promise<unknown>,
-): Promise<number> {
-  const times: number[] = [];
-  for (let index = 0; index < samples; index++) {
-    const started = performance.now();
-    await work(index);
-    times.push(performance.now() - started);
-  }
-  return times.sort((a, b) => a - b)[samples >> 1] ?? NaN;
+function times(samples: number, work: (index: number) => Promise<unknown>): Promise<number[]> {
+  return repeat(samples, (index) => timed(() => work(index)));
 }

@@ -6,6 +6,7 @@ import { HEALTHY, type Subject, World } from "../tests/memgraph/support/world.ts
 import { type Captured, startRollcall } from "../tests/support/command.ts";
 import { operatorArgs } from "../tests/support/operator.ts";
 import { eventually } from "../tests/support/wait.ts";
+import { usageOf } from "./proc.ts";
 
 /** How long Memgraph's leader waits, by default, before it replaces a MAIN. */
 const DETECTION = 5 * SECOND;
@@ -48,24 +49,21 @@ export async function settledClusters(
     double.looks.fill(0);
   }
   await sleep(window, NEVER);
-  const status = await Deno.readTextFile(`/proc/${operator.pid}/status`);
-  const mebibytes = (field: string): number =>
-    Number(new RegExp(`${field}:\\s+(\\d+)`).exec(status)?.[1]) / 1024;
+  const { residentMiB, peakMiB } = usageOf(operator.pid);
   return {
     clusters,
     seconds: window / SECOND,
     writes: await writesSoFar(metrics) - writes,
     commands: subjects.flatMap(({ double }) => double.received).length,
     fewestPolls: Math.min(...subjects.flatMap(({ double }) => double.looks)),
-    residentMiB: mebibytes("VmRSS"),
-    peakResidentMiB: mebibytes("VmHWM"),
+    residentMiB,
+    peakResidentMiB: peakMiB,
   };
 }
 
 export interface FailoverFigures {
   /** For each round, from the election to `Ready` with the new `status.main`. */
   readonly seconds: readonly number[];
-  readonly slowestSeconds: number;
 }
 
 /** How soon a failover that takes the MAIN's pod down shows in status. */
@@ -88,7 +86,7 @@ export async function failoverDelay({ rounds = 10 } = {}): Promise<FailoverFigur
     seconds.push((performance.now() - elected) / SECOND);
     world.kubelet.fail(() => false);
   }
-  return { seconds, slowestSeconds: Math.max(...seconds) };
+  return { seconds };
 }
 
 async function startOperator(world: World, ...flags: string[]): Promise<Captured> {

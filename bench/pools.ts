@@ -20,18 +20,13 @@ import { startLab, type TestLab } from "../tests/support/lab.ts";
 import { startOperator } from "../tests/support/operator.ts";
 import { tool } from "../tests/support/tools.ts";
 import { eventually } from "../tests/support/wait.ts";
+import type { Samples } from "./figures.ts";
 
-export interface ColdStart {
-  readonly samples: number;
-  /** The median from asking an empty pool for a lease until a watch shows the grant. */
-  readonly grantMs: number;
-  /** The median from starting `jmp run` by hand until a watch shows its exporter free. */
-  readonly startUpMs: number;
-  /** What the pool adds. The target is at most 1,000. */
-  readonly overheadMs: number;
-}
-
-export async function coldStart(samples = 9): Promise<ColdStart> {
+/**
+ * Times asking an empty pool for a lease until a watch shows the grant, and starting `jmp run` by
+ * hand until a watch shows its exporter free.
+ */
+export async function coldStart(samples: number): Promise<Samples> {
   await using cluster = await ownCluster();
   await using lab = await startLab({
     cluster,
@@ -63,8 +58,8 @@ export async function coldStart(samples = 9): Promise<ColdStart> {
     await running.disposeAsync();
     await lab.exporters.delete(name, NEVER);
   }
-  const [grantMs, startUpMs] = [median(grants), median(startUps)];
-  return { samples, grantMs, startUpMs, overheadMs: grantMs - startUpMs };
+  const overheadMs = grants.map((time, sample) => time - (startUps[sample] ?? NaN));
+  return { grantMs: grants, startUpMs: startUps, overheadMs };
 }
 
 export interface SettledPool {
@@ -162,8 +157,4 @@ async function timeUntil<T extends Resource>(
     if ("object" in change && holds(change.object)) return performance.now() - began;
   }
   throw new Error(`${api.kind.kind} ${name} never got there`);
-}
-
-function median(values: readonly number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
 }

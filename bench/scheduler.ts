@@ -5,15 +5,6 @@ import type { Exporter, Lease } from "../lib/gen/jumpstarter.ts";
 import { schedule } from "../lib/jumpstarter/model/scheduler/schedule.ts";
 import { aLease, anExporter, aPolicy, ModelLab, NOW } from "../tests/support/model.ts";
 
-export interface DecisionTime {
-  readonly exporters: number;
-  readonly waiters: number;
-  readonly grants: number;
-  readonly medianMs: number;
-  readonly leastMs: number;
-  readonly mostMs: number;
-}
-
 const KINDS = 50;
 const CLIENTS = 199;
 
@@ -21,7 +12,7 @@ const CLIENTS = 199;
  * A full lab of 50 kinds of board and 199 clients under two priorities, in which one board in a
  * hundred has just come free. Objects were seen before, as they are in a running operator.
  */
-export function decisionTime(exporters = 5000, waiters = 10_000, rounds = 21): DecisionTime {
+export function decisionTime(exporters: number, waiters: number, rounds: number): number[] {
   const board = (n: number, online: boolean): Exporter =>
     anExporter(`board-${n}`, { labels: { kind: `k${n % KINDS}`, rack: `r${n % 7}` }, online });
   const lease = (n: number): Lease =>
@@ -41,11 +32,10 @@ export function decisionTime(exporters = 5000, waiters = 10_000, rounds = 21): D
   const snapshot = lab.snapshot();
   const grants = schedule(snapshot, NOW).plan.steps.filter((step) => step.do === "grant").length;
   assert.ok(grants > 0, "the decision has nothing to decide");
-  const times = Array.from({ length: rounds * 2 }, () => {
+  // The first half warms the compiler up.
+  return Array.from({ length: rounds * 2 }, () => {
     const started = performance.now();
     schedule(snapshot, NOW);
     return performance.now() - started;
-  }).slice(rounds).sort((a, b) => a - b);
-  const [leastMs = 0, medianMs = 0, mostMs = 0] = [times[0], times[rounds >> 1], times.at(-1)];
-  return { exporters, waiters, grants, medianMs, leastMs, mostMs };
+  }).slice(rounds);
 }

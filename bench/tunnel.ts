@@ -1,4 +1,4 @@
-/** Tunnels through `rollcall run` in its own process. Linux only, since it reads /proc. */
+/** Tunnels through the router: their speed and cost, and a keystroke beside a bulk transfer. */
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import net from "node:net";
@@ -6,60 +6,102 @@ import { SECOND, systemClock } from "../lib/base/clock.ts";
 import { parseAddress } from "../lib/base/listen.ts";
 import { NEVER, sleep } from "../lib/base/signal.ts";
 import { TaskGroup } from "../lib/base/tasks.ts";
+import type { DialResponse } from "../lib/gen/proto/jumpstarter.ts";
 import { KIB, MIB } from "../lib/grpc/framing.ts";
 import { ignore } from "../lib/grpc/http2.ts";
-import type { TunnelEnd } from "../tests/support/actors.ts";
-import { startLab } from "../tests/support/lab.ts";
+import { enrol, TestExporter, type TunnelEnd } from "../tests/support/actors.ts";
+import { eventually } from "../tests/support/wait.ts";
+import { alternate, type Benchmark, timed } from "./bench.ts";
+import type { Samples } from "./figures.ts";
+import { type Lab, LABELS, SELECTOR } from "./lab.ts";
+import { usageOf } from "./proc.ts";
 import type { TypistSetup } from "./typist.ts";
 
-export interface TunnelFigures {
-  readonly megabytesPerSecond: number;
-  readonly cpuSecondsPerGiB: number;
-  /** The highest of the first and of the second half of the transfer. */
-  readonly residentMiB: readonly number[];
-  /** A byte there and back on another tunnel, during the transfer. */
-  readonly keystrokeMs: { readonly median: number; readonly p99: number };
+/** Added on each of a tunnel's two legs. */
+const ROUND_TRIP = 40;
+
+export const tunnel: Benchmark = {
+  measures: {
+    speed: { label: "Throughput, 1 GiB", unit: "MB/s", ofPeer: { atLeast: 1 } },
+    cpu: { label: "Router's CPU for each GiB", unit: "s", ofPeer: { atMost: 1 } },
+    memory: { label: "Router's highest memory", unit: "MiB" },
+    // Flat: far less than the 512 MiB that pass between the two halves.
+    growth: { label: "Its growth, first to second half of 1 GiB", unit: "MiB", atMost: 16 },
+    far: { label: "Throughput with a 40 ms round trip", unit: "MB/s", atLeast: 40 },
+    key: { label: "Keystroke beside the transfer, median", unit: "ms" },
+    keyTail: {
+      label: "Keystroke beside the transfer, p99",
+      unit: "ms",
+      quantile: 0.99,
+      atMost: 20,
+    },
+  },
+  run: (bench) =>
+    alternate(bench, bench.size(3, 1), async (lab) => {
+      const dial = await dialler(lab);
+      return async () => ({
+        ...await nearTransfer(lab, dial, bench.size(1024, 64)),
+        far: await farTransfer(dial, bench.size(192, 16)),
+      });
+    }),
+};
+
+interface Dialler {
+  ticket(): Promise<DialResponse>;
+  /** Sends so many MiB through a new tunnel, and gives the speed in MB/s. */
+  send(ticket: DialResponse, mebibytes: number): Promise<number>;
 }
 
-/** One transfer in messages of 64 KiB. `roundTrip` is added on each of the two legs. */
-export async function tunnelTransfer(
-  { mebibytes = 1024, roundTrip = 0 } = {},
-): Promise<TunnelFigures> {
-  await using lab = await startLab({ process: true });
-  const pid = lab.replicas[0]?.child?.pid;
-  const exporter = await lab.exporter("board", { board: "mock" }, { serve: false });
+async function dialler(lab: Lab): Promise<Dialler> {
+  const exporter = lab.use(await TestExporter.connect(await enrol(lab, "Exporter", "a", LABELS)));
+  await exporter.start({ serve: false });
   const client = await lab.client();
-  const { id: leaseName } = await client.acquire("board=mock");
-  using _listening = exporter.controller.listen({ leaseName });
+  const { id: leaseName } = await client.acquire(SELECTOR);
+  lab.use(exporter.controller.listen({ leaseName }));
   await exporter.report("LEASE_READY");
-  const dial = async (): Promise<string> =>
-    (await client.controller.dial({ leaseName })).routerToken;
-
-  using link = roundTrip > 0 ? await slowLink(lab.endpoint, roundTrip / 2) : undefined;
-  const ticket = { routerEndpoint: link?.endpoint ?? lab.endpoint, routerToken: await dial() };
-  const [from, to] = [await client.join(ticket), await exporter.join(ticket)];
-  using typist = await startTypist({ endpoint: lab.endpoint, ca: lab.ca, token: await dial() });
-
-  const resident: number[] = [];
-  await using sampling = new TaskGroup(NEVER);
-  sampling.spawn(async (signal) => {
-    for (; !signal.aborted; await sleep(SECOND / 10, signal)) resident.push(usage(pid).residentMiB);
-  });
-  const [before, began] = [usage(pid), performance.now()];
-  await transfer(from, to, mebibytes * MIB);
-  const [after, seconds] = [usage(pid), (performance.now() - began) / SECOND];
-
-  const times = (await typist.stop()).sort((a, b) => a - b);
-  const quantile = (share: number): number => times[Math.floor(times.length * share)] ?? NaN;
-  const half = Math.ceil(resident.length / 2);
   return {
-    megabytesPerSecond: mebibytes * MIB / 1e6 / seconds,
-    cpuSecondsPerGiB: (after.cpuSeconds - before.cpuSeconds) * 1024 / mebibytes,
-    residentMiB: [Math.max(...resident.slice(0, half)), Math.max(...resident.slice(half))],
-    keystrokeMs: { median: quantile(0.5), p99: quantile(0.99) },
+    ticket: () => eventually(() => client.controller.dial({ leaseName })),
+    async send(ticket, mebibytes) {
+      using from = await client.join(ticket);
+      using to = await exporter.join(ticket);
+      return mebibytes * MIB / 1000 / await timed(() => transfer(from, to, mebibytes * MIB));
+    },
   };
 }
 
+async function nearTransfer(lab: Lab, dial: Dialler, mebibytes: number): Promise<Samples> {
+  const { pid } = lab.plane.router;
+  const [ticket, { routerEndpoint, routerToken }] = [await dial.ticket(), await dial.ticket()];
+  using typist = await startTypist({ endpoint: routerEndpoint, ca: lab.ca, token: routerToken });
+  const resident: number[] = [];
+  await using sampling = new TaskGroup(NEVER);
+  sampling.spawn(async (signal) => {
+    for (; !signal.aborted; await sleep(SECOND / 10, signal)) {
+      resident.push(usageOf(pid).residentMiB);
+    }
+  });
+  const before = usageOf(pid);
+  const speed = await dial.send(ticket, mebibytes);
+  const after = usageOf(pid);
+  const key = await typist.stop();
+  const memory = Math.max(...resident);
+  return {
+    speed,
+    cpu: (after.cpuSeconds - before.cpuSeconds) * 1024 / mebibytes,
+    memory,
+    growth: memory - Math.max(...resident.slice(0, Math.ceil(resident.length / 2))),
+    key,
+    keyTail: key,
+  };
+}
+
+async function farTransfer(dial: Dialler, mebibytes: number): Promise<number> {
+  const ticket = await dial.ticket();
+  using link = await slowLink(ticket.routerEndpoint, ROUND_TRIP / 2);
+  return await dial.send({ ...ticket, routerEndpoint: link.endpoint }, mebibytes);
+}
+
+/** In messages of 64 KiB, as `jmp` sends them. */
 async function transfer(from: TunnelEnd, to: TunnelEnd, bytes: number): Promise<void> {
   const payload = new Uint8Array(64 * KIB);
   let received = 0;
@@ -75,16 +117,6 @@ async function transfer(from: TunnelEnd, to: TunnelEnd, bytes: number): Promise<
   }
   await Promise.all([send(), receive()]);
   assert.equal(received, bytes);
-}
-
-/** /proc counts CPU in hundredths of a second. */
-function usage(pid: number | undefined): { cpuSeconds: number; residentMiB: number } {
-  const fields = Deno.readTextFileSync(`/proc/${pid}/stat`).replace(/^.*\) /, "").split(" ");
-  const [, kibibytes] = /VmRSS:\s+(\d+)/.exec(Deno.readTextFileSync(`/proc/${pid}/status`)) ?? [];
-  return {
-    cpuSeconds: (Number(fields[11]) + Number(fields[12])) / 100,
-    residentMiB: Number(kibibytes) / KIB,
-  };
 }
 
 /** A relay that holds every byte back by the delay, in each direction. */
