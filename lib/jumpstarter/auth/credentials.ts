@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import { MINUTE, SECOND } from "../../base/clock.ts";
 import { logger } from "../../base/log.ts";
 import { Secret } from "../../gen/builtin.ts";
-import { isConflict, isNotFound } from "../../kube/errors.ts";
+import { ApiError, isConflict, isNotFound } from "../../kube/errors.ts";
 import { controllerOf, ownedBy } from "../../kube/meta.ts";
 import { conditionOf, normal, warning } from "../../runtime/conditions.ts";
 import { type Cache, type Runtime, WorkQueue } from "../../runtime/mod.ts";
@@ -178,6 +178,7 @@ export class Credentials {
         `Secret ${name} belongs to ${owner.kind} ${owner.name}; remove it or choose another name.`,
       );
     }
+    if (owner && owner.uid !== member.metadata.uid) await this.#confirm(member, signal);
     const adopted = owner?.uid === member.metadata.uid &&
       secret.metadata.labels?.[CREDENTIAL_LABEL] !== undefined;
     if (adopted && !data) return;
@@ -188,6 +189,12 @@ export class Credentials {
       metadata: { labels, ownerReferences: [...others, ownedBy(member)] },
       data: data && { ...dropped, ...data },
     }, signal);
+  }
+
+  /** A lagging cache may show a member that has been replaced, and the Secret is its successor's. */
+  async #confirm({ kind, metadata: { name, uid } }: Member, signal: AbortSignal): Promise<void> {
+    const live = await membersOf(this.lab, kind as MemberKind).refresh(name, signal);
+    if (live?.metadata.uid !== uid) throw new ApiError(404, "NotFound", `${kind} ${name} has gone`);
   }
 
   #noteRotation(member: Member): void {

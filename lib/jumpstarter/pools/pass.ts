@@ -4,6 +4,7 @@ import { Limiter } from "../../base/tasks.ts";
 import type { Exporter } from "../../gen/jumpstarter.ts";
 import type { Labels } from "../../gen/resource.ts";
 import { isConflict, isNotFound, isTransient } from "../../kube/errors.ts";
+import { controllerOf } from "../../kube/meta.ts";
 import type { Patch } from "../../kube/patch.ts";
 import { normal, type Notice } from "../../runtime/conditions.ts";
 import { isSpent } from "../model/exporter.ts";
@@ -102,8 +103,11 @@ export class Pass {
 
   async #launch(member: Exporter, { recipe, setup, ca }: Kit, inputs: string): Promise<void> {
     const name = member.status?.credential?.name ?? "";
-    const stored = (await this.stock.secrets.api.find(name, this.signal))?.data?.token;
-    if (!stored) return; // It is being replaced, and the new one starts another pass.
+    const secret = await this.stock.secrets.api.find(name, this.signal);
+    const stored = secret?.data?.token;
+    if (!secret || !stored) return; // It is being replaced, and the new one starts another pass.
+    // So is one of another member with this name; or else it is the member that has been replaced.
+    if ((controllerOf(secret) ?? member.metadata).uid !== member.metadata.uid) return;
     const token = new TextDecoder().decode(Uint8Array.fromBase64(stored));
     const config = exporterConfig(member, recipe, setup, { token, ca });
     const launch = { recipe, config, token, inputs };
