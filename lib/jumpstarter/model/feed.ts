@@ -5,7 +5,7 @@
 import { formatDuration, parseTime } from "../../base/time.ts";
 import type { Exporter, Lease } from "../../gen/jumpstarter.ts";
 import { type StatusUpdate, warning } from "../../runtime/conditions.ts";
-import { holderOf } from "./lease.ts";
+import { holderOf, isWaiting } from "./lease.ts";
 
 export interface Feed {
   /** The lease that an earlier stream may have spoken of. */
@@ -16,13 +16,15 @@ export interface Feed {
   readonly believes: { readonly uid: string; readonly holder: string } | "free" | "unknown";
 }
 
-/** `exporter` is as it was stored just before this stream. */
-export function startFeed({ status }: Exporter): Feed {
+/** `exporter` is as stored just before this stream, and `claimant` the lease of its claim, just after. */
+export function startFeed({ status }: Exporter, claimant?: Lease): Feed {
   const { leaseRef, handover, awaitingReport, lastLeaseEnded, connection } = status ?? {};
   // The last stream may have been dead already when it carried the end of the lease before.
   const missedEnd = leaseRef && awaitingReport &&
     (parseTime(lastLeaseEnded) ?? 0) >= (parseTime(connection?.since) ?? Infinity);
   const believes = missedEnd ? { uid: "", holder: "" } : "unknown";
+  // No stream has spoken of a lease that is still to be granted.
+  if (claimant && isWaiting(claimant)) return { believes };
   return { inherited: leaseRef?.name ?? handover?.lease, believes };
 }
 

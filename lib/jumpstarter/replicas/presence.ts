@@ -142,8 +142,8 @@ export class Presence {
     await exporterStatus.write(exporter, connected(exporter, connection, moment), signal);
     // A wrong first message would make the exporter end a running lease, or start an old one.
     const claim = exporter.status?.leaseRef;
-    if (claim) await leases.refresh(claim.name, signal);
-    for (const stream of streams) stream.feed ??= startFeed(exporter);
+    const claimant = claim && await leases.refresh(claim.name, signal);
+    for (const stream of streams) stream.feed ??= startFeed(exporter, claimant);
     this.#touch(name);
     this.changes.ring(`exporter/${name}`);
     return Infinity;
