@@ -22,7 +22,7 @@ import {
   writeClientConfig,
 } from "../local/sample.ts";
 import { findKubernetesTool } from "../local/tools.ts";
-import { type Program, renderWelcome } from "../local/welcome.ts";
+import { type Program, renderWelcome, shellCommand } from "../local/welcome.ts";
 import { CONTROLLERS } from "./controllers.ts";
 import type { LocalFlags } from "./local.ts";
 import { runOperator } from "./operator.ts";
@@ -130,11 +130,16 @@ function operate(lab: Lab, onReady: () => void, signal: AbortSignal): Promise<vo
     ["OPERATOR_NAMESPACE", NAMESPACE],
     ["ROLLCALL_JMP", processEnv("ROLLCALL_JMP") ?? jmp?.path],
   ]);
+  const shell = shellCommand(jmp, sampleConfigIn(lab.folder));
   return runOperator(
-    { ...flags, dashboardInvitation: { code: lab.invitation, client: SAMPLE_CLIENT } },
+    { ...flags, dashboardInvitation: { code: lab.invitation, client: SAMPLE_CLIENT, shell } },
     { env: (name) => ours.get(name) ?? processEnv(name), onReady },
     signal,
   );
+}
+
+function sampleConfigIn({ clients }: Folder): string {
+  return join(clients, `${SAMPLE_CLIENT}.yaml`);
 }
 
 /** Gives the path of the client's file, if the lab has its sample. */
@@ -149,7 +154,7 @@ async function prepareSample(
   console.error("Starting the mock boards...");
   await readOrCreate(folder.sampled, () => createSample(kube, signal).then(() => ""));
   await Deno.mkdir(folder.clients, { recursive: true });
-  const path = join(folder.clients, `${SAMPLE_CLIENT}.yaml`);
+  const path = sampleConfigIn(folder);
   const written = await writeClientConfig(kube, path, addresses.grpc, signal);
   const problem = await untilWarm(kube, since, signal);
   if (problem) console.error("%s", `The mock boards are not up: ${printable(problem)}`);

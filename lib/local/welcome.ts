@@ -23,7 +23,7 @@ export function renderWelcome(lab: Welcome): string {
   const { dir, endpoint, namespace, kubeconfig, clientConfig } = lab;
   const jmp = invocation("jmp", lab.jmp);
   const shell = (pool: string, config: string): string =>
-    `${jmp} shell --client-config ${quote(config)} -l pool=${pool} -- j power read`;
+    `${shellCommand(lab.jmp, config)} -l pool=${pool} -- j power read`;
   const steps = clientConfig
     ? [
       ["Lease a mock board and read its power", shell("warm", clientConfig)],
@@ -42,6 +42,10 @@ export function renderWelcome(lab: Welcome): string {
     `See the lab in a browser: ${lab.dashboard}`,
     `Ctrl-C stops the lab. Its state stays in ${dir}.`,
   ].join("\n\n");
+}
+
+export function shellCommand(jmp: Program | undefined, clientConfig: string): string {
+  return `${invocation("jmp", jmp)} shell --client-config ${quote(clientConfig)}`;
 }
 
 /** By PATH and not by its full name, because `jmp shell` has to find `j` as well. */

@@ -1213,7 +1213,7 @@ function MyLease({ lease }) {
         ],
       }),
       running && _jsx6(Copyable, {
-        text: `jmp shell --lease ${name}`,
+        text: `${session.value?.shell} --lease ${name}`,
       }),
       _jsxs5("span", {
         class: "buttons",

@@ -18,6 +18,8 @@ export interface DashboardFlags {
 export interface Invitation {
   readonly code: string;
   readonly client: string;
+  /** How that client starts `jmp shell`, since its config is not where `jmp` looks. */
+  readonly shell: string;
 }
 
 /** Where the dashboard is served, and the further names that it answers to. */

@@ -173,7 +173,10 @@ export class Sessions {
   #info(visitor?: Visitor): SessionInfo {
     const { lab, settings } = this.deps;
     const providers = settings.current.authentication.jwt.map(({ url }) => url);
-    return { namespace: lab.namespace, client: visitor?.client.metadata.name, providers };
+    const client = visitor?.client.metadata.name;
+    const { invitation } = this.site;
+    const shell = invitation && invitation.client === client ? invitation.shell : "jmp shell";
+    return { namespace: lab.namespace, client, shell, providers };
   }
 }
 

@@ -73,6 +73,8 @@ export interface SessionInfo {
   readonly namespace: string;
   /** Absent until someone has signed in. */
   readonly client?: string;
+  /** The start of a command that opens a shell as that client. */
+  readonly shell: string;
   /** The issuers that offer single sign-on. */
   readonly providers: readonly string[];
   /** Why the last single sign-on failed. */

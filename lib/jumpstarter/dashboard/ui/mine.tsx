@@ -5,7 +5,7 @@ import { MINUTE } from "../../../base/clock.ts";
 import { formatDuration } from "../../../base/time.ts";
 import type { LeaseRow } from "../model/wire.ts";
 import { Badge, BoardLink, describeMoment, Elapsed } from "./parts.tsx";
-import { call } from "./session.ts";
+import { call, session } from "./session.ts";
 import { complain, tell } from "./toasts.tsx";
 
 const EXTENSION = 30 * MINUTE;
@@ -55,7 +55,7 @@ function MyLease({ lease }: { lease: LeaseRow }): VNode {
           <Outlook lease={lease} />
         </span>
       </span>
-      {running && <Copyable text={`jmp shell --lease ${name}`} />}
+      {running && <Copyable text={`${session.value?.shell} --lease ${name}`} />}
       <span class="buttons">
         {running && <button type="button" onClick={extend}>Extend 30m</button>}
         <EndButton lease={lease} />
