@@ -48,7 +48,7 @@ export async function reportUsage(flags: UsageFlags): Promise<void> {
   const title = typeof by === "string" ? by : by.label;
   const [since, until] = [formatTime(period.from), formatTime(to)];
   const render = {
-    json: () => [safeJson({ namespace, since, until, by: flags.by, ...usage }, 2)],
+    json: () => asJson({ namespace, since, until, by: flags.by }, usage),
     csv: () => [
       csvLine([title, ...CSV_FIELDS]),
       ...usage.rows.map((row) => csvLine([row.name, ...CSV_FIELDS.map((field) => row[field])])),
@@ -58,7 +58,8 @@ export async function reportUsage(flags: UsageFlags): Promise<void> {
         ? asTable(title, usage)
         : [`Namespace ${namespace} has had no leases since ${since}.`],
   };
-  console.log("%s", render[flags.output]().join("\n"));
+  // Pools can leave a row for every lease, and one string of them all would be copied many times.
+  for (const line of render[flags.output]()) console.log("%s", line);
 }
 
 async function measure({ kube, namespace }: Runtime, period: Period, by: Grouping): Promise<Usage> {
@@ -75,6 +76,15 @@ async function measure({ kube, namespace }: Runtime, period: Period, by: Groupin
     progress.show(batch);
   }
   return tally.report();
+}
+
+/** One object, with a line for each row. */
+function* asJson(head: object, { rows, total }: Usage): Generator<string> {
+  yield `${safeJson({ ...head, total }).slice(0, -1)},"rows":[`;
+  for (const [index, row] of rows.entries()) {
+    yield safeJson(row) + (index < rows.length - 1 ? "," : "");
+  }
+  yield "]}";
 }
 
 function asTable(title: string, { rows, total }: Usage): string[] {
