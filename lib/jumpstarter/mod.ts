@@ -52,7 +52,7 @@ export function jumpstarter(runtime: Runtime, flags: JumpstarterFlags): Controll
       await together(signal, [
         (signal) => identity.reconcile(signal),
         (signal) => runScheduler(view, signal),
-        (signal) => runExporters(view, signal),
+        (signal) => runExporters(view, deps.presence, signal),
         (signal) => runPolicies(lab, signal),
         (signal) => runRecords(view, signal),
         (signal) => runRetention(lab, settings, signal),

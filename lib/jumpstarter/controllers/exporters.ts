@@ -8,9 +8,14 @@ import { isOnline } from "../model/exporter.ts";
 import { CLEAR_QUARANTINE } from "../model/names.ts";
 import { judged } from "../model/presence.ts";
 import { quarantine, wantsClearing } from "../model/quarantine.ts";
+import type { Presence } from "../replicas/presence.ts";
 import type { LabView } from "../view.ts";
 
-export async function runExporters(view: LabView, signal: AbortSignal): Promise<void> {
+export async function runExporters(
+  view: LabView,
+  presence: Presence,
+  signal: AbortSignal,
+): Promise<void> {
   const { lab, settings } = view;
   const queue = new WorkQueue("exporters", lab.clock);
   const term = lab.clock.monotonic();
@@ -24,14 +29,19 @@ export async function runExporters(view: LabView, signal: AbortSignal): Promise<
   });
   await queue.run((name, signal) => {
     const leadingSince = lab.clock.now() - (lab.clock.monotonic() - term);
-    return reconcile(view, name, leadingSince, signal);
+    return reconcile(
+      view,
+      name,
+      presence.isArriving(name) ? lab.clock.now() : leadingSince,
+      signal,
+    );
   }, signal);
 }
 
 async function reconcile(
   view: LabView,
   name: string,
-  leadingSince: number,
+  excusedUntil: number,
   signal: AbortSignal,
 ): Promise<number> {
   const { lab: { exporters, exporterStatus, clock }, settings } = view;
@@ -43,7 +53,7 @@ async function reconcile(
   }
   const now = clock.now();
 
-  const lostAt = lastSeen(view, exporter, leadingSince) + offlineTimeout;
+  const lostAt = lastSeen(view, exporter, excusedUntil) + offlineTimeout;
   const presence = judged(exporter, now >= lostAt, { now, offlineTimeout });
   exporter = await exporterStatus.write(exporter, presence, signal);
 
@@ -66,13 +76,16 @@ async function reconcile(
   return Math.min(ruling.wakeAt, ...[lostAt, stale].filter((time) => time > now));
 }
 
-/** An exporter that was online gets its full time again after an outage or a change of leader. */
-function lastSeen({ peers }: LabView, exporter: Exporter, leadingSince: number): number {
+/**
+ * An exporter that was online gets its full time again after an outage or a change of leader, and
+ * while its new stream waits to be stored.
+ */
+function lastSeen({ peers }: LabView, exporter: Exporter, excusedUntil: number): number {
   const { lastSeen, connection } = exporter.status ?? {};
   return Math.max(
     (parseTime(lastSeen) ?? -Infinity) + 999,
     connection && !connection.closed ? peers.lastSeen(connection.replica) : -Infinity,
-    isOnline(exporter) ? Math.max(leadingSince, peers.sightedSince) : -Infinity,
+    isOnline(exporter) ? Math.max(excusedUntil, peers.sightedSince) : -Infinity,
   );
 }
 

@@ -67,6 +67,11 @@ export class Presence {
     return stream;
   }
 
+  /** Whether it has a stream here that is not stored yet, as when a whole fleet reconnects. */
+  isArriving(name: string): boolean {
+    return this.#streams.get(name).values().some(({ feed }) => !feed);
+  }
+
   /** From now on streams end because this replica stops. Their exporters are about to be back. */
   leave(): void {
     this.#leaving = true;
