@@ -16,21 +16,22 @@ export const DIST: string = join(ROOT, "dist");
  */
 export const PERMISSIONS: readonly string[] = [
   "--no-prompt",
-  "--allow-net",
-  "--allow-read",
-  "--allow-write",
-  "--allow-env",
+  // Net, read, write and env, in short because Linux cuts a script's first line at 255 bytes.
+  "-NRWE",
   "--allow-run",
-  "--allow-sys=homedir,uid",
+  "-S=homedir,uid",
 ];
 
 /** Keeps out whatever project the script happens to lie in, and the packages that it names. */
 export const ALONE: readonly string[] = ["--no-config", "--no-remote", "--no-npm"];
 
+/** V8 otherwise sizes its heap by the machine, and keeps far more than a large lab's live data. */
+export const HEAP = "--v8-flags=--max-semi-space-size=4,--heap-growing-percent=30";
+
 /** Writes an executable script, which `deno` runs under `PERMISSIONS`. */
 export async function bundle(path: string, deno = "deno"): Promise<void> {
   const code = link(await chunks());
-  const command = ["/usr/bin/env -S", deno, "run --ext=js", ...ALONE, ...PERMISSIONS];
+  const command = ["/usr/bin/env -S", deno, "run --ext=js", HEAP, ...ALONE, ...PERMISSIONS];
   await Deno.mkdir(dirname(path), { recursive: true });
   await Deno.writeTextFile(`${path}.new`, `#!${command.join(" ")}\n${code}`, { mode: 0o755 });
   await Deno.rename(`${path}.new`, path);
