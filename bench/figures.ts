@@ -32,9 +32,11 @@ export type Row = Partial<Record<Contender, Figure>>;
 /** Above so many samples, the spread leaves out the highest and lowest twentieth. */
 const FEW = 20;
 
-export function quantile(values: readonly number[], share: number): number {
-  const index = Math.min(values.length - 1, Math.floor(values.length * share));
-  return values.toSorted((a, b) => a - b)[index] ?? NaN;
+/** Between two samples, it lies on the line that joins them. */
+function quantile(values: readonly number[], share: number): number {
+  const rank = (values.length - 1) * share;
+  const [below = NaN, above = below] = values.toSorted((a, b) => a - b).slice(Math.floor(rank));
+  return below + (above - below) * (rank % 1);
 }
 
 export function median(values: readonly number[]): number {

@@ -5,7 +5,7 @@ import { Argument, Command } from "commander";
 import { messageOf, UserError } from "../lib/base/errors.ts";
 import { Child } from "../lib/base/process.ts";
 import { tool } from "../tests/support/tools.ts";
-import { bundle } from "../tools/bundle.ts";
+import { bundle, HEAP } from "../tools/bundle.ts";
 import { publish } from "./report.ts";
 import type { Plan } from "./suite.ts";
 import { BENCHMARKS } from "./table.ts";
@@ -33,7 +33,8 @@ async function run(plan: Plan): Promise<number> {
   let command = Deno.env.get("ROLLCALL_COMMAND");
   if (!command) await bundle(command = join(scratch, "rollcall.js"), Deno.execPath());
 
-  const suite = [Deno.execPath(), "run", "-A", SUITE, JSON.stringify(plan)];
+  // With the same heap settings, for what is measured inside the suite's own process.
+  const suite = [Deno.execPath(), "run", "-A", HEAP, SUITE, JSON.stringify(plan)];
   const [program = "", ...args] = [...plan.peer ? ISOLATE : [], ...suite];
   const child = new Child(program, args, {
     env: { TMPDIR: scratch, ROLLCALL_COMMAND: command, ROLLCALL_TEST_CLUSTER: "" },

@@ -2,9 +2,10 @@
 import { cpus, loadavg, totalmem } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { readIfPresent } from "../lib/base/files.ts";
+import { lock, readIfPresent } from "../lib/base/files.ts";
+import { NEVER } from "../lib/base/signal.ts";
 import { formatTime } from "../lib/base/time.ts";
-import { runDeno } from "../tools/bundle.ts";
+import { DIST, runDeno } from "../tools/bundle.ts";
 import type { Benchmark } from "./bench.ts";
 import {
   type Bound,
@@ -19,6 +20,7 @@ import {
 import { plot } from "./plot.ts";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
+const RESULTS = join(ROOT, "bench", "results");
 const PAGE = join(ROOT, "docs", "performance.md");
 
 export interface Result {
@@ -72,15 +74,19 @@ function describe({ atMost, atLeast }: Bound, suffix: string): string {
 }
 
 function resultPath(name: string): string {
-  return join(ROOT, "bench", "results", `${name}.json`);
+  return join(RESULTS, `${name}.json`);
 }
 
 export async function saveResult(name: string, result: Result): Promise<void> {
+  await Deno.mkdir(RESULTS, { recursive: true });
   await Deno.writeTextFile(resultPath(name), `${JSON.stringify(result, null, 2)}\n`);
 }
 
 /** Rewrites what stands between each benchmark's two marks on the page, and draws its plot. */
 export async function publish(benchmarks: Readonly<Record<string, Benchmark>>): Promise<void> {
+  await Deno.mkdir(DIST, { recursive: true });
+  // Two runs may end at once.
+  using _turn = await lock(join(DIST, "bench.lock"), NEVER);
   let page = await Deno.readTextFile(PAGE);
   const written = [PAGE];
   for (const [name, benchmark] of Object.entries(benchmarks)) {
