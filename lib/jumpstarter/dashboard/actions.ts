@@ -32,7 +32,10 @@ export class Actions {
       duration: toWire(parseSpan(duration ?? "", "The duration")),
       beginTime: toWire(beginTime === undefined ? undefined : parseBegin(beginTime)),
     };
-    const request = complete(createLease.request, { parent: `namespaces/${this.#namespace}`, lease });
+    const request = complete(createLease.request, {
+      parent: `namespaces/${this.#namespace}`,
+      lease,
+    });
     return outcomeOf(await this.#handlers.createLease(request, call));
   }
 
@@ -42,7 +45,9 @@ export class Actions {
       name: fullName(this.#namespace, "leases", name),
       duration: toWire(parseSpan(duration, "The duration")),
     };
-    return outcomeOf(await this.#handlers.updateLease(complete(updateLease.request, { lease }), call));
+    return outcomeOf(
+      await this.#handlers.updateLease(complete(updateLease.request, { lease }), call),
+    );
   }
 
   async release(call: Caller, name: string): Promise<void> {

@@ -35,9 +35,17 @@ interface Asset {
 }
 
 const ASSETS: ReadonlyMap<string, Asset> = new Map([
-  asset("/", "text/html", PAGE.replace("<!-- libraries -->", `<script type="importmap">${IMPORT_MAP}</script>`)),
+  asset(
+    "/",
+    "text/html",
+    PAGE.replace("<!-- libraries -->", `<script type="importmap">${IMPORT_MAP}</script>`),
+  ),
   asset("/assets/icon.svg", "image/svg+xml", ICON),
-  asset("/assets/app.css", "text/css", [UPLOT_STYLE, BASE_STYLE, CONTROLS_STYLE, VIEWS_STYLE].join("\n")),
+  asset(
+    "/assets/app.css",
+    "text/css",
+    [UPLOT_STYLE, BASE_STYLE, CONTROLS_STYLE, VIEWS_STYLE].join("\n"),
+  ),
   asset("/assets/app.js", "text/javascript", APP),
   ...Object.entries(LIBRARIES).map(([name, text]) =>
     asset(pathOf(name), "text/javascript", text.replace(/^\/\/# sourceMappingURL=.*$/m, ""))

@@ -24,7 +24,9 @@ export class SealedCookie<T> {
   async read(context: Context): Promise<T | undefined> {
     const sealed = PIECES.map((piece) => getCookie(context, this.#name(context, piece))).join("");
     const currentDate = new Date(this.identity.lab.clock.now());
-    const opened = await jwtDecrypt<{ value: T }>(sealed, this.#key, { currentDate }).catch(() => {});
+    const opened = await jwtDecrypt<{ value: T }>(sealed, this.#key, { currentDate }).catch(
+      () => {},
+    );
     return opened?.payload.value;
   }
 
@@ -53,7 +55,8 @@ export class SealedCookie<T> {
 
   /** Browsers share cookies between ports, and one machine can run two labs. */
   #name(context: Context, piece: number): string {
-    return ["rollcall", publicUrl(context).port, this.name, piece].filter((part) => part !== "").join("-");
+    return ["rollcall", publicUrl(context).port, this.name, piece].filter((part) => part !== "")
+      .join("-");
   }
 
   get #key(): Uint8Array {

@@ -36,7 +36,9 @@ export function answerFailure(thrown: unknown): Response {
   const error = toTypedError(thrown);
   if (!(error instanceof GrpcError)) {
     log.error("request failed", { error });
-    return Response.json({ error: "Something went wrong; see the controller's log." }, { status: 500 });
+    return Response.json({ error: "Something went wrong; see the controller's log." }, {
+      status: 500,
+    });
   }
   const status = httpStatusOf(error.code);
   const headers = status === 401 ? { "www-authenticate": "Bearer" } : undefined;

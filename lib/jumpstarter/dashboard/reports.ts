@@ -16,7 +16,14 @@ import type { LabView } from "../view.ts";
 import { boardFilter } from "./model/filter.ts";
 import { lanesOf } from "./model/timeline.ts";
 import { veilOf } from "./model/veil.ts";
-import { type BoardDetail, type Coverage, type Notice, PAGE_SIZE, type Timeline, type UsageReport } from "./model/wire.ts";
+import {
+  type BoardDetail,
+  type Coverage,
+  type Notice,
+  PAGE_SIZE,
+  type Timeline,
+  type UsageReport,
+} from "./model/wire.ts";
 
 type Query = Readonly<Record<string, string | undefined>>;
 
@@ -76,7 +83,9 @@ export class Reports {
   async #select({ since = "24h", filter = "", board }: Query): Promise<Selection> {
     const span = parseSpan(since, "since");
     if (span > LONGEST_LOOK_BACK) {
-      throw new UserError("The dashboard looks back 30 days at most; use `rollcall usage` for more.");
+      throw new UserError(
+        "The dashboard looks back 30 days at most; use `rollcall usage` for more.",
+      );
     }
     const suits = board === undefined ? boardFilter(filter) : (name: string) => name === board;
     const { stints, ...reach } = await this.archive.recall();

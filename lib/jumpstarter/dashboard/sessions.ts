@@ -27,8 +27,6 @@ interface Session {
   readonly renewal?: { readonly issuer: string; readonly refresh: string };
 }
 
-
-
 export class Sessions {
   readonly #session: SealedCookie<Session>;
   readonly #attempt: SealedCookie<Attempt>;
@@ -46,7 +44,9 @@ export class Sessions {
   async visitor(context: Context): Promise<Visitor> {
     const bearer = /^bearer (.*)$/i.exec(context.req.header("authorization") ?? "")?.[1];
     const token = bearer ?? (await this.#session.read(context))?.token;
-    if (token === undefined) throw signedOut("Sign in, or send a client's token as a bearer token.");
+    if (token === undefined) {
+      throw signedOut("Sign in, or send a client's token as a bearer token.");
+    }
     return this.#admit(context, token);
   }
 
@@ -78,9 +78,13 @@ export class Sessions {
     const { clients, runtime, namespace } = this.deps.lab;
     const valid = invitation && timingSafeEqual(sha256(code), sha256(invitation.code));
     const name = valid && clients.get(invitation.client)?.status?.credential?.name;
-    const secret = name ? await runtime.kube.api(Secret, namespace).find(name, this.signal) : undefined;
+    const secret = name
+      ? await runtime.kube.api(Secret, namespace).find(name, this.signal)
+      : undefined;
     if (secret?.data?.token) return atob(secret.data.token);
-    throw signedOut("That link is no longer valid; use the one that `rollcall local` printed last.");
+    throw signedOut(
+      "That link is no longer valid; use the one that `rollcall local` printed last.",
+    );
   }
 
   async #start(context: Context): Promise<string> {
@@ -142,7 +146,9 @@ export class Sessions {
   async #admit(context: Context, token: string): Promise<Visitor> {
     const { lab, door } = this.deps;
     const info = readToken(token);
-    if (!info) throw signedOut("That is not a token; copy the value of `token` from a client's config.");
+    if (!info) {
+      throw signedOut("That is not a token; copy the value of `token` from a client's config.");
+    }
     const [kind, , name] = info.issuer === INTERNAL_ISSUER ? info.subject.split(":") : [];
     if (kind === "exporter") throw signedOut("That is an exporter's token; use a client's.");
     const metadata = new Map([
@@ -165,7 +171,9 @@ export class Sessions {
   }
 
   #provider(issuer: string | undefined): Provider {
-    const provider = this.deps.settings.current.authentication.jwt.find(({ url }) => url === issuer);
+    const provider = this.deps.settings.current.authentication.jwt.find(({ url }) =>
+      url === issuer
+    );
     if (!provider) throw new UserError("This lab has no such provider; choose another.");
     return provider;
   }

@@ -32,7 +32,11 @@ export async function beginSignIn(
   redirect: string,
   signal: AbortSignal,
 ): Promise<{ attempt: Attempt; url: string }> {
-  const { authorization_endpoint, scopes_supported } = await ask(provider, provider.discoveryURL, signal);
+  const { authorization_endpoint, scopes_supported } = await ask(
+    provider,
+    provider.discoveryURL,
+    signal,
+  );
   const url = URL.parse(String(authorization_endpoint));
   if (url?.protocol !== "https:") {
     throw new UserError(`${provider.url} offers no sign-in for browsers; use a token.`);

@@ -8,8 +8,25 @@ import { controllerOf } from "../../../kube/meta.ts";
 import { formatSelector } from "../../../kube/selector.ts";
 import { conditionOf } from "../../../runtime/conditions.ts";
 import { askedAt } from "../../history/model/stint.ts";
-import { isEnabled, isFree, isHookFailure, isLeaving, isOnline, isQuarantined, isReachable } from "../../model/exporter.ts";
-import { expiryOf, holderOf, holds, isRunning, lengthOf, selectorOf, tenureOf, termsOf } from "../../model/lease.ts";
+import {
+  isEnabled,
+  isFree,
+  isHookFailure,
+  isLeaving,
+  isOnline,
+  isQuarantined,
+  isReachable,
+} from "../../model/exporter.ts";
+import {
+  expiryOf,
+  holderOf,
+  holds,
+  isRunning,
+  lengthOf,
+  selectorOf,
+  tenureOf,
+  termsOf,
+} from "../../model/lease.ts";
 import { templateLabels } from "../../model/pools.ts";
 import type { Wait } from "../../model/scheduler/forecast.ts";
 import type { Veil } from "./veil.ts";
@@ -104,7 +121,13 @@ export function leaseRow(lease: Lease, wait: Wait | undefined, now: number): Lea
   const pending = { ...row, board: status?.reservedRef?.name, reason, cause: brief(message) };
   if ("key" in terms && terms.begin !== undefined && terms.begin > now) {
     const duration = lengthOf(terms, now);
-    return { ...pending, state: "booked", from: terms.begin, until: terms.begin + duration, duration };
+    return {
+      ...pending,
+      state: "booked",
+      from: terms.begin,
+      until: terms.begin + duration,
+      duration,
+    };
   }
   const { place, waiting, startsBy } = wait ?? {};
   return {
@@ -135,7 +158,8 @@ export function poolRow(set: ExporterSet, veil: Veil): PoolRow {
     members: status?.replicas ?? 0,
     free: status?.availableReplicas ?? 0,
     leased: status?.leasedReplicas ?? 0,
-    problem: messageIf("Degraded", "True") ?? (starting ? undefined : messageIf("Available", "False")),
+    problem: messageIf("Degraded", "True") ??
+      (starting ? undefined : messageIf("Available", "False")),
     limited: messageIf("ScalingLimited", "True"),
   };
 }

@@ -65,9 +65,11 @@ export interface Rows {
 }
 
 /** One event of the stream. The first has every row; the rest have what changed. */
-export type Update = { readonly now: number } & {
-  readonly [K in keyof Rows]: { readonly set: Rows[K][]; readonly gone: string[] };
-};
+export type Update =
+  & { readonly now: number }
+  & {
+    readonly [K in keyof Rows]: { readonly set: Rows[K][]; readonly gone: string[] };
+  };
 
 export interface SessionInfo {
   readonly namespace: string;
