@@ -40,7 +40,9 @@ function summarize(outcomes: readonly Outcome[]): void {
     Object.fromEntries(
       columns.map(([name, all]) => [name, all.reduce((sum, each) => sum + count(each), 0)]),
     );
-  const faults = KINDS.map((kind) => [kind, row((o) => o.hits.filter((k) => k === kind).length)]);
+  const faults = KINDS.map((
+    kind,
+  ) => [`hit: ${kind}`, row((o) => o.hits.filter((k) => k === kind).length)]);
   console.table({
     passed: row(({ violations }) => Number(violations.length === 0)),
     failed: row(({ violations }) => Number(violations.length > 0)),
