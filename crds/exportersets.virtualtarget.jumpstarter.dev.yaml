@@ -252,6 +252,9 @@ spec:
                 provisioner:
                   description: The provisioner that runs the members. It keeps the set if the class is deleted.
                   type: string
+                nameRound:
+                  description: Rises after members are made, so that the next ones get other names.
+                  type: integer
                 failures:
                   description: The present run of failed members. The set starts no other before retryAt.
                   type: object

@@ -72,6 +72,7 @@ export interface ExporterSetStatus {
   podsUnknown: number;
   selector?: string;
   provisioner?: string;
+  nameRound?: number;
   failures?: {
     count: number;
     reason: string;

@@ -1,4 +1,4 @@
-import { type Clock, SECOND } from "../base/clock.ts";
+import { type Clock, HOUR, SECOND } from "../base/clock.ts";
 import { UserError } from "../base/errors.ts";
 import { logger } from "../base/log.ts";
 import { gauge } from "../base/metrics.ts";
@@ -17,11 +17,13 @@ const TERM = 8 * SECOND;
 const GIVE_UP = 7 * SECOND;
 const RENEW_EVERY = 2 * SECOND;
 const LOOK_EVERY = 700;
+const LONGEST_PAUSE = HOUR;
 
 /** A leader lock, in the form that client-go uses. It saves work; safety never rests on it. */
 export class Election {
   /** The lock as last read, and when it last changed by our own clock: theirs may differ. */
   #seen: { lock: CoordinationLease; at: number } | undefined;
+  #displaced = -Infinity;
 
   constructor(
     readonly api: Api<CoordinationLease>,
@@ -29,6 +31,11 @@ export class Election {
     readonly identity: string,
     readonly clock: Clock,
   ) {}
+
+  /** Whether the lock was lately taken from a holder that may be only paused, and act again. */
+  get contested(): boolean {
+    return this.clock.monotonic() - this.#displaced < LONGEST_PAUSE;
+  }
 
   /** Runs the work whenever this replica leads. Losing the lock aborts it, to start again later. */
   async lead(work: Task, signal: AbortSignal): Promise<void> {
@@ -96,6 +103,7 @@ export class Election {
     const quiet = this.clock.monotonic() - this.#note(lock);
     if (holderIdentity === this.identity) return this.#renew(signal);
     if (holderIdentity && quiet < leaseDurationSeconds * SECOND) return false;
+    if (holderIdentity) this.#displaced = this.clock.monotonic();
     await this.#write({ ...spec, leaseTransitions: leaseTransitions + 1 }, signal);
     return true;
   }

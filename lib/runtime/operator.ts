@@ -75,10 +75,11 @@ async function lead(
   elect: boolean,
   signal: AbortSignal,
 ): Promise<void> {
-  const work: Task = async (signal) => await controller.lead?.(signal);
-  if (!elect || !controller.lock) return void await work(signal);
+  if (!elect || !controller.lock) return await controller.lead?.(signal, () => false);
   const locks = kube.api(CoordinationLease, namespace);
-  await new Election(locks, controller.lock, identity, clock).lead(work, signal);
+  const election = new Election(locks, controller.lock, identity, clock);
+  const work: Task = async (signal) => await controller.lead?.(signal, () => election.contested);
+  await election.lead(work, signal);
 }
 
 function probes(isReady: () => boolean): (request: Request) => Response {

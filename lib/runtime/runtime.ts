@@ -64,6 +64,9 @@ export interface Controller {
    * and drains before it returns; the leader's work and the caches go on until then.
    */
   serve?(ready: () => void, signal: AbortSignal): Promise<void>;
-  /** Runs while this replica leads. It starts afresh each term, so it makes its own queues. */
-  lead?(signal: AbortSignal): Promise<void>;
+  /**
+   * Runs while this replica leads. It starts afresh each term, so it makes its own queues.
+   * `contested` says whether an earlier leader may still have a write in hand.
+   */
+  lead?(signal: AbortSignal, contested: () => boolean): Promise<void>;
 }

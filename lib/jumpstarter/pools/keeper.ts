@@ -14,6 +14,7 @@ import { judge, type Member, STATES } from "./model/member.ts";
 import { FINALIZER, SURPLUS_SINCE } from "./model/names.ts";
 import { boundsOf, plan } from "./model/plan.ts";
 import { isPool, type Pool, selectorText } from "./model/recipe.ts";
+import { roundOf } from "./model/seats.ts";
 import { isQuiet, type Report, statusOf } from "./model/status.ts";
 import { Pass } from "./pass.ts";
 import type { Provisioner } from "./provisioner.ts";
@@ -35,7 +36,11 @@ export class Keeper {
   /** By UID, for sets that wait for another provisioner. */
   readonly #answerBy = new Map<string, number>();
 
-  constructor(readonly stock: Stock, readonly provisioner: Provisioner) {
+  constructor(
+    readonly stock: Stock,
+    readonly provisioner: Provisioner,
+    readonly contested: () => boolean,
+  ) {
     this.#since = this.#now();
     this.#status = stock.runtime.status(stock.sets, "exporter-set-controller");
   }
@@ -109,7 +114,10 @@ export class Keeper {
     const staying = this.#members(set, launching)
       .filter(({ exporter }) => !going.has(exporter.metadata.uid));
     const report = { set, provisioner: keeper, members: staying, unmet, problem, failures };
-    const stored = await this.#report(report, signal);
+    // A create that may still land has to find its name taken, so then the names stay.
+    const renames = pass.created > 0 && !pass.doubtful && !this.contested();
+    const nameRound = renames ? roundOf(set) + 1 : set.status?.nameRound;
+    const stored = await this.#report(report, signal, nameRound);
     await pass.delete(cleared);
     if (steps.surplusSince !== surplusSince) {
       await this.#noteSurplus(stored, steps.surplusSince, signal);
@@ -133,9 +141,15 @@ export class Keeper {
     return Infinity;
   }
 
-  async #report(report: Omit<Report, "bounds">, signal: AbortSignal): Promise<Pool> {
+  async #report(
+    report: Omit<Report, "bounds">,
+    signal: AbortSignal,
+    nameRound = report.set.status?.nameRound,
+  ): Promise<Pool> {
     const bounds = boundsOf(report.set, this.stock.classOf(report.set)?.spec);
-    return await this.#status.write(report.set, statusOf({ ...report, bounds }), signal) as Pool;
+    const update = statusOf({ ...report, bounds });
+    const fields = { ...update.fields, nameRound };
+    return await this.#status.write(report.set, { ...update, fields }, signal) as Pool;
   }
 
   #members(set: Pool, launching: boolean): Member[] {
@@ -145,11 +159,12 @@ export class Keeper {
   }
 
   /**
-   * Lists the members live if the cache may lack some: those of an earlier leader, or from a create
+   * Reads the set and its members live if the cache may lack some: those of an earlier leader, or from a create
    * whose answer was lost. Answers whether it did.
    */
   async #count(set: Pool, signal: AbortSignal): Promise<boolean> {
     if (this.#counted.has(set.metadata.uid)) return false;
+    await this.stock.sets.refresh(set.metadata.name, signal);
     await this.stock.exporters.refreshAll(selectorText(set), signal);
     this.#counted.add(set.metadata.uid);
     return true;

@@ -42,8 +42,8 @@ function controller(stock: Stock, provisioner: Provisioner): Controller {
       ready();
       await provisioner.run?.(signal);
     },
-    async lead(signal) {
-      const keeper = new Keeper(stock, provisioner);
+    async lead(signal, contested) {
+      const keeper = new Keeper(stock, provisioner, contested);
       const queue = new WorkQueue("exportersets", stock.runtime.clock);
       using _changes = watchSets(stock, provisioner, (set) => queue.add(set));
       using _deletions = stock.sets.subscribe((after, before) => {

@@ -14,7 +14,7 @@ import { RECYCLED_AFTER, RETAINED } from "./model/names.ts";
 import type { Plan } from "./model/plan.ts";
 import { digest, exporterConfig, memberDraft, stampOf } from "./model/recipe.ts";
 import { BATCH } from "./model/scale.ts";
-import { freeNames } from "./model/seats.ts";
+import { freeSeats, type Seat } from "./model/seats.ts";
 import type { Provisioner } from "./provisioner.ts";
 import type { Stock } from "./stock.ts";
 import type { Kit } from "./view.ts";
@@ -26,6 +26,7 @@ export class Pass {
   refusal: string | undefined;
   /** A create went unanswered or found its name taken, so a member may exist that no cache shows. */
   doubtful = false;
+  created = 0;
   readonly errors: unknown[] = [];
   readonly #limiter = new Limiter(CONCURRENCY);
 
@@ -78,10 +79,11 @@ export class Pass {
       return this.provisioner.isCurrent(exporter, inputs) ? [] : [{ exporter, inputs }];
     });
     const annotations = stampOf(kit.recipe);
-    const isTaken = (name: string): boolean => this.stock.exporters.get(name) !== undefined;
-    const names = freeNames(kit.recipe.set, create, isTaken, Math.random());
+    const { set } = kit.recipe;
+    const exists = (name: string): boolean => this.stock.exporters.get(name) !== undefined;
+    const seats = freeSeats(set, create, this.stock.membersOf(set), exists);
     await Promise.all([
-      this.#make(names, (name) => this.#create(kit, name)),
+      this.#make(seats, (seat) => this.#create(kit, seat)),
       this.#make(batch(stale), ({ exporter, inputs }) => this.#launch(exporter, kit, inputs)),
       this.#each(
         batch(adopt),
@@ -91,10 +93,11 @@ export class Pass {
     ]);
   }
 
-  async #create({ recipe }: Kit, name: string): Promise<void> {
+  async #create({ recipe }: Kit, seat: Seat): Promise<void> {
     try {
-      await this.stock.exporters.create(memberDraft(recipe, name), this.signal);
-      this.announce(normal("ScaleUp", `Created Exporter ${name} (awaiting credentials)`));
+      await this.stock.exporters.create(memberDraft(recipe, seat), this.signal);
+      this.created++;
+      this.announce(normal("ScaleUp", `Created Exporter ${seat.name} (awaiting credentials)`));
     } catch (error) {
       this.doubtful ||= isTransient(error);
       throw error;

@@ -9,6 +9,9 @@ export const SURPLUS_SINCE = "exporterset.jumpstarter.dev/surplus-since";
 /** Annotation on a member: the provisioner and a digest of the recipe that it was made from. */
 export const TEMPLATE_HASH = "exporterset.jumpstarter.dev/template-hash";
 
+/** Annotation on a member: which of its set's seats it has. */
+export const SEAT = "exporterset.jumpstarter.dev/seat";
+
 /** Annotation on a used member that `reclaimPolicy: Retain` keeps. */
 export const RETAINED = "exporterset.jumpstarter.dev/retained";
 

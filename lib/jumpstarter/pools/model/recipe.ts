@@ -23,7 +23,8 @@ import {
   SelectorError,
 } from "../../../kube/selector.ts";
 import { SINGLE_USE } from "../../model/names.ts";
-import { TEMPLATE_HASH } from "./names.ts";
+import { SEAT, TEMPLATE_HASH } from "./names.ts";
+import type { Seat } from "./seats.ts";
 
 /** Why a set cannot make members. It becomes a condition's reason and message. */
 export class Problem extends UserError {
@@ -163,7 +164,7 @@ export function stampOf({ hash, singleUse }: Recipe): Labels {
   return { [TEMPLATE_HASH]: hash, ...singleUse && { [SINGLE_USE]: "true" } };
 }
 
-export function memberDraft(recipe: Recipe, name: string): Draft<Exporter> {
+export function memberDraft(recipe: Recipe, { name, number }: Seat): Draft<Exporter> {
   const { set } = recipe;
   const { labels, annotations } = set.spec.template.metadata ?? {};
   return {
@@ -172,7 +173,7 @@ export function memberDraft(recipe: Recipe, name: string): Draft<Exporter> {
       // The name wins. This marks the member as one that the set made.
       generateName: `${set.metadata.name}-`,
       labels,
-      annotations: { ...annotations, ...stampOf(recipe) },
+      annotations: { ...annotations, ...stampOf(recipe), [SEAT]: `${number}` },
       ownerReferences: [ownedBy(set)],
     },
     spec: { enabled: true },
