@@ -26,12 +26,12 @@ Deno.test("the installed bundle", async (t) => {
   for (const [, name] of read(".dockerignore").matchAll(/^!(.*)$/gm)) {
     cpSync(join(ROOT, name), join(source, name), { recursive: true });
   }
-  const installed = await output(Deno.execPath(), ["task", "install", "../my bin"], {
-    cwd: source,
-  });
+  // Under `deno task test`, INIT_CWD would say that the command was typed in the checkout.
+  const typed = { cwd: source, env: { INIT_CWD: source } };
+  const installed = await output(Deno.execPath(), ["task", "install", "../my bin"], typed);
 
   await t.step("is not passed off as a binary when the runtime is the wrong one", async () => {
-    const options = { cwd: source, env: { DENORT_BIN: Deno.execPath() } };
+    const options = { cwd: source, env: { ...typed.env, DENORT_BIN: Deno.execPath() } };
     const { code, stderr } = await new Captured(Deno.execPath(), ["task", "compile"], options)
       .finished();
     assert.match(stderr, /is not rollcall, and was removed/);

@@ -2,10 +2,14 @@
  * What an exporter has been told on one Status stream. It acts on edges of `leased` and not on
  * names, so it must hear "not leased" between any two leases.
  */
+import { SECOND } from "../../base/clock.ts";
 import { formatDuration, parseTime } from "../../base/time.ts";
 import type { Exporter, Lease } from "../../gen/jumpstarter.ts";
 import { type StatusUpdate, warning } from "../../runtime/conditions.ts";
 import { holderOf, isWaiting } from "./lease.ts";
+
+/** A second after its beforeLease hook has failed, `jmp` releases whichever lease it has by then. */
+const AFTER_FAILURE = 3 * SECOND;
 
 export interface Feed {
   /** The lease that an earlier stream may have spoken of. */
@@ -51,12 +55,16 @@ export function handOver(
   { handoverTimeout }: { readonly handoverTimeout: number },
   now: number,
 ): { readonly update?: StatusUpdate<Exporter>; readonly wakeAt: number } {
-  const { handover, awaitingReport } = status ?? {};
+  const { handover, awaitingReport, hookFailures } = status ?? {};
   if (!handover || feed.believes !== "free") return { wakeAt: Infinity };
+  const ended = parseTime(handover.since) ?? 0;
+  if (hookFailures?.current && now < ended + AFTER_FAILURE) {
+    return { wakeAt: ended + AFTER_FAILURE };
+  }
   const fields = { handover: undefined, awaitingReport: undefined };
   const heard = handover.lease === feed.told || handover.lease === feed.inherited;
   if (!awaitingReport || !heard) return { update: { fields }, wakeAt: Infinity };
-  const deadline = (parseTime(handover.since) ?? 0) + handoverTimeout;
+  const deadline = ended + handoverTimeout;
   if (now < deadline) return { wakeAt: deadline };
   const message = `No report came within ${formatDuration(handoverTimeout)} of the end of lease ` +
     `${handover.lease}; the exporter is taken to be clean`;
