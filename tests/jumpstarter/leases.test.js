@@ -83,7 +83,7 @@ Deno.test("a lease from request to history", async (t) => {
   await t.step(
     "one that runs out unused frees its board, and tells jmp to stop waiting",
     async () => {
-      const { id } = await dev.acquire("board=mock", { duration: { seconds: 1 } });
+      const { id } = await dev.create("board=mock", { duration: { seconds: 1 } });
       const { conditions: [first] } = await dev.until(id, "Ended/Expired");
       assert.deepEqual([first.type, first.status], ["Unsatisfiable", "True"]);
       await lab.exporterStatus("a", isFree);

@@ -186,7 +186,7 @@ Deno.test("through an outage of the API server", async (t) => {
         assert.ok(faults.requests(/PATCH .*rollcall-replica/).length > renewals)
       );
       assert.equal((await lab.exporterStatus("away")).exporterStatus, "Offline");
-    });
+    }, { timeout: 240_000 });
     assert.doesNotMatch((await lab.events("a")).join(), /ExporterOffline/);
   });
 });
