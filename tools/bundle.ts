@@ -19,7 +19,7 @@ export const PERMISSIONS: readonly string[] = [
   // Net, read, write and env, in short because Linux cuts a script's first line at 255 bytes.
   "-NRWE",
   "--allow-run",
-  "-S=homedir,uid",
+  "-S=homedir,uid,osRelease", // The Bolt driver names the system in its greeting.
 ];
 
 /** Keeps out whatever project the script happens to lie in, and the packages that it names. */
