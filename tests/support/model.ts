@@ -141,7 +141,7 @@ export class ModelLab {
   constructor({ exporters = [], leases = [], policies = [], pools = [] }: Contents) {
     this.access = new Access(policies);
     this.pools = pools;
-    this.put(...exporters, ...leases);
+    for (const object of [...exporters, ...leases]) this.put(object);
   }
 
   put(...objects: (Exporter | Lease)[]): this {
