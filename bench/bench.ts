@@ -1,7 +1,7 @@
 /** What the suite gives each benchmark, and the two ways to compare control planes. */
 import type { Contender, Measure, Outcome, Samples } from "./figures.ts";
 import { merge } from "./figures.ts";
-import type { BenchCluster } from "./cluster.ts";
+import { benchCluster } from "./cluster.ts";
 import { Lab } from "./lab.ts";
 
 export interface Bench {
@@ -9,8 +9,8 @@ export interface Bench {
   readonly peer: string | undefined;
   /** The first in a full run, the second under `--quick`. */
   size<T>(full: T, quick: T): T;
-  /** Started on first use, and shared by all benchmarks. */
-  cluster(): Promise<BenchCluster>;
+  /** A fixture that is made on first use, and kept for the benchmarks that follow. */
+  shared<T extends AsyncDisposable>(make: (bench: Bench) => Promise<T>): Promise<T>;
   progress(text: string): void;
 }
 
@@ -25,7 +25,7 @@ function contenders({ peer }: Bench): Contender[] {
 
 export async function openLab(bench: Bench, contender: Contender = "rollcall"): Promise<Lab> {
   bench.progress(`starting ${contender}`);
-  return Lab.open(await bench.cluster(), contender === "peer" ? bench.peer : undefined);
+  return Lab.open(await bench.shared(benchCluster), contender === "peer" ? bench.peer : undefined);
 }
 
 /** Both run at once and take turns, so that a change in the machine's load falls on both alike. */

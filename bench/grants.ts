@@ -15,7 +15,7 @@ export class Grants implements AsyncDisposable {
   /** Grants of a board that another lease held, in the API server's order of events. */
   doubles = 0;
   readonly #running = new Map<string, string>();
-  readonly #events = new EventEmitter();
+  readonly #events = new EventEmitter().setMaxListeners(0);
   readonly #tasks = new TaskGroup(NEVER);
 
   static async follow(leases: Api<Lease>): Promise<Grants> {

@@ -1,7 +1,7 @@
 /** Runs the chosen benchmarks, in the process and the network that `main.ts` has prepared. */
 import { SECOND } from "../lib/base/clock.ts";
+import { ensure } from "../lib/base/collections.ts";
 import type { Bench } from "./bench.ts";
-import { type BenchCluster, benchCluster } from "./cluster.ts";
 import { publish, resultOf, saveResult, tableOf } from "./report.ts";
 import { BENCHMARKS } from "./table.ts";
 
@@ -15,7 +15,7 @@ export interface Plan {
 /** A benchmark that fails is reported, and the rest still run. */
 async function runSuite({ names, peer, quick, save }: Plan): Promise<boolean> {
   await using held = new AsyncDisposableStack();
-  let cluster: Promise<BenchCluster> | undefined;
+  const fixtures = new Map<unknown, Promise<unknown>>();
   let passed = true;
   for (const [index, name] of names.entries()) {
     const benchmark = BENCHMARKS[name];
@@ -23,7 +23,8 @@ async function runSuite({ names, peer, quick, save }: Plan): Promise<boolean> {
     const bench: Bench = {
       peer,
       size: (full, small) => quick ? small : full,
-      cluster: () => cluster ??= benchCluster().then((started) => held.use(started)),
+      shared: <T extends AsyncDisposable>(make: (bench: Bench) => Promise<T>) =>
+        ensure(fixtures, make, async () => held.use(await make(bench))) as Promise<T>,
       progress(text) {
         const seconds = Math.round(performance.now() / SECOND);
         console.error("%s", `[${index + 1}/${names.length}, ${seconds} s] ${name}: ${text}`);

@@ -1,9 +1,10 @@
 /** Every benchmark, in the order of a full run. */
 import { SECOND } from "../lib/base/clock.ts";
 import { type Bench, type Benchmark, repeat } from "./bench.ts";
+import { benchCluster } from "./cluster.ts";
 import { grantGap } from "./failover.ts";
 import { median, type Samples } from "./figures.ts";
-import { fleet, hold, idle } from "./fleet.ts";
+import { fleet, hold, idle, storm } from "./fleet.ts";
 import { history } from "./history.ts";
 import { settledWrites, statusLatency } from "./hyperfleet.ts";
 import { cycles, grant, queue, shell } from "./leases.ts";
@@ -65,9 +66,9 @@ const week = alone(
 const failover = alone({
   stopped: { label: "Pause in grants when the leader stops", unit: "s", atMost: 2 },
   killed: { label: "Pause in grants when it is killed", unit: "s", atMost: 10 },
-}, async ({ size, cluster }) => ({
-  stopped: await repeat(size(3, 1), async () => grantGap(await cluster(), "SIGTERM")),
-  killed: await repeat(size(2, 1), async () => grantGap(await cluster(), "SIGKILL")),
+}, async ({ size, shared }) => ({
+  stopped: await repeat(size(3, 1), async () => grantGap(await shared(benchCluster), "SIGTERM")),
+  killed: await repeat(size(2, 1), async () => grantGap(await shared(benchCluster), "SIGKILL")),
 }));
 
 export const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
@@ -119,5 +120,6 @@ export const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   cycles,
   queue,
   fleet,
+  storm,
   hold,
 };
