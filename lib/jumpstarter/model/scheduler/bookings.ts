@@ -1,6 +1,6 @@
 /** Bookings: a lease that begins later keeps a board free for its window. */
 import { formatTime } from "../../../base/time.ts";
-import { conditionOf, type Verdict } from "../../../runtime/conditions.ts";
+import type { Verdict } from "../../../runtime/conditions.ts";
 import { isSingleUse } from "../exporter.ts";
 import { ended, pending, pendingReason, unsatisfiable, waiting } from "../lease.ts";
 import { byAge, type Waiter } from "./demand.ts";
@@ -12,8 +12,7 @@ import type { Board, World } from "./world.ts";
 export function restore(world: World, waiters: readonly Waiter[]): Map<Waiter, Board> {
   const reserved = new Map<Waiter, Board>();
   // One whose times were edited gives way to those that were left as they were.
-  const isEdited = ({ lease }: Waiter): number =>
-    Number(lease.status?.observedGeneration !== lease.metadata.generation);
+  const isEdited = ({ told }: Waiter): number => Number(told === undefined);
   for (
     const waiter of waiters.filter(isBooked).sort((a, b) =>
       isEdited(a) - isEdited(b) || byAge(a, b)
@@ -55,10 +54,7 @@ export function book(
       "Scheduled",
       `The lease begins at ${formatTime(window.from)}; ${outlook}`,
     );
-    const stored = conditionOf(lease.status, "Pending");
-    if (
-      stored?.message !== cause.message || stored.observedGeneration !== lease.metadata.generation
-    ) {
+    if (waiter.told?.message !== cause.message) {
       plan.add({ do: "explain", lease, update: waiting(cause, board?.name) });
     }
   }

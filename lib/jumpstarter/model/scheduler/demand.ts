@@ -2,6 +2,7 @@
 import { compareText, ensure } from "../../../base/collections.ts";
 import type { Client, Lease } from "../../../gen/jumpstarter.ts";
 import type { ExporterSet } from "../../../gen/virtualtarget.ts";
+import { type Condition, conditionOf } from "../../../runtime/conditions.ts";
 import { covers, type Rule } from "../access.ts";
 import { lengthOf, type Terms } from "../lease.ts";
 import { fits, templateLabels } from "../pools.ts";
@@ -25,17 +26,22 @@ export interface Demand {
   readonly pools: readonly ExporterSet[];
 }
 
+/** It copies what each stage asks of the lease, since reading a large queue again is the main cost. */
 export interface Waiter {
   readonly lease: Lease;
   readonly client: string;
-  readonly terms: Terms;
+  readonly created: number;
+  /** Whether a board is reserved for it. */
+  readonly booked: boolean;
+  /** The stored Pending condition, if that is about the spec as it is now. */
+  readonly told: Condition | undefined;
   readonly demand: Demand;
   /** The time that it would take if it were granted as soon as it may be. */
   readonly window: Reservation;
 }
 
 export function byAge(a: Waiter, b: Waiter): number {
-  return a.terms.created - b.terms.created || compareText(a.window.lease, b.window.lease);
+  return a.created - b.created || compareText(a.window.lease, b.window.lease);
 }
 
 export function inService(board: Board, { allowDisabled }: Terms): boolean {
@@ -56,7 +62,16 @@ export function waitersIn(world: World): (lease: Lease, terms: Terms, client: Cl
     const demand = ensure(alike, exceeded, () => findDemand(world, terms, admitting, length));
     const from = Math.max(terms.begin ?? now, now);
     const window = { lease: lease.metadata.name, from, to: from + length };
-    return { lease, client: client.metadata.name, terms, demand, window };
+    const stored = conditionOf(lease.status, "Pending");
+    return {
+      lease,
+      client: client.metadata.name,
+      created: terms.created,
+      booked: lease.status?.reservedRef !== undefined,
+      told: stored?.observedGeneration === lease.metadata.generation ? stored : undefined,
+      demand,
+      window,
+    };
   };
 }
 

@@ -48,8 +48,8 @@ export function tiersOf(rules: readonly Rule[]): Rule[][] {
 }
 
 /** A booking whose time has come goes before everyone. */
-export function isBooked({ lease }: Waiter): boolean {
-  return lease.status?.reservedRef !== undefined;
+export function isBooked({ booked }: Waiter): boolean {
+  return booked;
 }
 
 /** The order in which waiters would be served if boards came free one by one. */

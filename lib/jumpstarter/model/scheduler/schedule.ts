@@ -1,7 +1,7 @@
 /** The scheduler's decision: a snapshot and a time go in, and the steps to take come out. */
 import { formatTime } from "../../../base/time.ts";
 import type { Lease } from "../../../gen/jumpstarter.ts";
-import { conditionOf, type Verdict } from "../../../runtime/conditions.ts";
+import type { Verdict } from "../../../runtime/conditions.ts";
 import {
   ended,
   invalid,
@@ -142,14 +142,13 @@ function explain(
     if (!known || byAge(waiter, known) < 0) oldest.set(waiter.demand, waiter);
   }
   for (const waiter of waiters) {
-    const { lease } = waiter;
+    const { lease, told } = waiter;
     const cause = causeOf(waiter);
-    const stored = conditionOf(lease.status, "Pending");
     const same = oldest.get(waiter.demand) === waiter
-      ? stored?.message === cause.message
-      : stored?.reason === cause.reason ||
-        (CHURN.includes(stored?.reason ?? "") && CHURN.includes(cause.reason));
-    if (same && stored?.observedGeneration === lease.metadata.generation) continue;
+      ? told?.message === cause.message
+      : told?.reason === cause.reason ||
+        (CHURN.includes(told?.reason ?? "") && CHURN.includes(cause.reason));
+    if (same) continue;
     plan.add({ do: "explain", lease, update: waiting(cause, reserved.get(waiter)?.name) });
   }
 }
