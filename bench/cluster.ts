@@ -24,7 +24,7 @@ export interface ServerMeter {
   readonly serverCpuSeconds: number;
 }
 
-/** etcd's default limit on the operations of a transaction. */
+/** So many writes are under way at once, which lets etcd share its syncs among them. */
 const BATCH = 128;
 
 export async function benchCluster(): Promise<BenchCluster> {
@@ -65,18 +65,23 @@ async function seed(socket: string, objects: Iterable<Resource>): Promise<void> 
   const puts = Iterator.from(objects).map(put);
   const next = (): Buffer[] => Array.from({ length: BATCH }).flatMap(() => puts.next().value ?? []);
   for (let batch; (batch = next()).length > 0;) {
-    const call = session.request({
-      ":method": "POST",
-      ":path": "/etcdserverpb.KV/Txn",
-      "content-type": "application/grpc",
-      te: "trailers",
-    });
-    const answer: Record<string, unknown> = {};
-    const note = (headers: object): void => void Object.assign(answer, headers);
-    call.on("response", note).on("trailers", note).end(frame(Buffer.concat(batch))).resume();
-    await once(call, "close", { signal: AbortSignal.timeout(MINUTE) });
-    assert.equal(answer["grpc-status"], "0", `etcd refuses: ${answer["grpc-message"]}`);
+    await Promise.all(batch.map((put) => commit(session, put)));
   }
+}
+
+/** One object a transaction: a watch that resumes skips all others of the same revision. */
+async function commit(session: http2.ClientHttp2Session, put: Buffer): Promise<void> {
+  const call = session.request({
+    ":method": "POST",
+    ":path": "/etcdserverpb.KV/Txn",
+    "content-type": "application/grpc",
+    te: "trailers",
+  });
+  const answer: Record<string, unknown> = {};
+  const note = (headers: object): void => void Object.assign(answer, headers);
+  call.on("response", note).on("trailers", note).end(frame(put)).resume();
+  await once(call, "close", { signal: AbortSignal.timeout(MINUTE) });
+  assert.equal(answer["grpc-status"], "0", `etcd refuses: ${answer["grpc-message"]}`);
 }
 
 /** `TxnRequest.success`, holding `RequestOp.request_put`, holding a key and a value. */
