@@ -3,7 +3,7 @@ import { logger } from "../base/log.ts";
 import { counter } from "../base/metrics.ts";
 import type { Draft, Resource } from "../gen/resource.ts";
 import type { Api } from "../kube/api.ts";
-import { isConflict, isForbidden, isNotFound } from "../kube/errors.ts";
+import { isConflict, isForbidden, isNotFound, retryAfter } from "../kube/errors.ts";
 import type { Patch } from "../kube/patch.ts";
 import { matches, matchesFields, parseSelector, type Selector } from "../kube/selector.ts";
 import { Store } from "./store.ts";
@@ -62,7 +62,9 @@ export class Cache<T extends Resource> extends Store<T> {
         if (!this.#listed && optional) this.#filled.resolve();
         if (refused) continue;
         interruptions.inc({ kind });
-        if (!failing) log.warn("watch interrupted; retrying", { kind, error });
+        // A server that has just got the CRD asks for a moment to fill its own cache.
+        const level = !this.#listed && retryAfter(error) > 0 ? "info" : "warn";
+        if (!failing) log[level]("watch interrupted; retrying", { kind, error });
       } else if (change.type === "SNAPSHOT") {
         this.replace(change.items, change.resourceVersion);
         this.#listed = true;
