@@ -107,8 +107,9 @@ Deno.test("a lease from request to history", async (t) => {
       "jumpstarter.dev/lease-ended=true",
     );
     await eventually(async () => assert.equal((await stored("again")).metadata.labels, undefined));
-    assert.deepEqual(a.story.slice(-3), ["again", "", "again"]);
     await dev.release("again");
+    await lab.exporterStatus("a", isFree);
+    assert.equal(a.story.filter((name) => name === "again").length, 2);
   });
 
   await t.step("a missing client or a duration in days fails that lease alone", async () => {

@@ -23,7 +23,11 @@ export async function* status(
   using stream = presence.open(name);
   for await (const _ of changes.of([`exporter/${name}`], stay.signal)) {
     while (stream.feed) {
-      const next = advance(stream.feed, leaseHolding(lab, lab.exporters.get(name)));
+      const exporter = lab.exporters.get(name);
+      // A lease can leave the cache by a stray label alone, so then the claim has to go first.
+      const { told } = stream.feed;
+      if (told && told === exporter?.status?.leaseRef?.name && !lab.leases.get(told)) break;
+      const next = advance(stream.feed, leaseHolding(lab, exporter));
       if (!next) break;
       // A lease counts as told before it is sent, and its end only afterwards.
       if (next.lease) stream.feed = next.feed;
