@@ -7,7 +7,9 @@ const ROOT = new URL("../", import.meta.url);
 const LIB = new URL("lib/", ROOT);
 
 /** A folder imports only itself and folders in later rows. Any folder not named is a product. */
-const LAYERS = [["cli"], ["<product>", "local"], ["runtime", "grpc"], ["kube"], ["gen"], ["base"]];
+const LAYERS = [["cli"], ["<product>", "local"], ["runtime", "grpc"], ["kube", "http2"], ["gen"], [
+  "base",
+]];
 
 const PURE = [
   /\/model\//,

@@ -16,3 +16,6 @@ export class DescribedError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** For an error that does not matter, as when the `close` that follows says all there is to say. */
+export function ignore(): void {}

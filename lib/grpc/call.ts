@@ -1,22 +1,22 @@
 import type { Buffer } from "node:buffer";
-import { constants, type ServerHttp2Stream } from "node:http2";
 import { SECOND, systemClock } from "../base/clock.ts";
 import { logger } from "../base/log.ts";
+import { Fault, type Field, type Stream, valuesOf } from "../http2/mod.ts";
 import type { Connection, Work } from "./connection.ts";
 import { messagesIn, parseTimeout } from "./framing.ts";
-import { endHasArrived, reset, stopInput } from "./http2.ts";
 import { Inbound } from "./inbound.ts";
+import { excessOf } from "./limits.ts";
 import { callSeconds, callsEnded } from "./metrics.ts";
 import type { Route, ServerCall } from "./service.ts";
 import { Code, codeName, GrpcError, OK, statusTrailers } from "./status.ts";
 
 const log = logger("grpc");
 
-const HEADERS = {
-  ":status": 200,
-  "content-type": "application/grpc",
-  "grpc-accept-encoding": "identity,gzip",
-};
+const HEADERS: readonly Field[] = [
+  [":status", "200"],
+  ["content-type", "application/grpc"],
+  ["grpc-accept-encoding", "identity,gzip"],
+];
 
 // Shared, because capturing a stack for each call is costly.
 const CANCELLED = new GrpcError(Code.CANCELLED, "the caller has gone");
@@ -26,32 +26,30 @@ const DRAINING = new GrpcError(Code.UNAVAILABLE, "the server is closing this con
 /** One call on one HTTP/2 stream. */
 export class StreamCall implements ServerCall, Work {
   readonly #connection: Connection;
-  readonly #stream: ServerHttp2Stream;
-  /** Names and values in turn. The parsed headers drop or join repeats. */
-  readonly #headers: readonly string[];
+  readonly #stream: Stream;
   readonly #route: Route | undefined;
   readonly #inbound: Inbound;
+  readonly #excess: number;
   readonly #over = new AbortController();
   readonly #draining = new AbortController();
   #status: GrpcError | undefined;
-  #inputComplete = false;
-  /** The size of a request whose end is awaited, or of a response that is not yet taken. */
+  /** Whether this side has ended the call, and so thrown away what was unread. */
+  #finished = false;
+  /** The size of a request whose end is awaited. */
   #inHand = 0;
   #interruptWrite: ((reason: unknown) => void) | undefined;
   #timer: Disposable | undefined;
 
-  constructor(
-    connection: Connection,
-    stream: ServerHttp2Stream,
-    headers: readonly string[],
-    readonly method: string,
-    route: Route | undefined,
-  ) {
+  constructor(connection: Connection, stream: Stream, route: Route | undefined) {
     this.#connection = connection;
     this.#stream = stream;
-    this.#headers = headers;
     this.#route = route;
+    this.#excess = excessOf(stream.head);
     this.#inbound = new Inbound(stream, this.metadata("grpc-encoding")[0] === "gzip");
+  }
+
+  get method(): string {
+    return this.#stream.head.path;
   }
 
   get label(): string {
@@ -71,29 +69,30 @@ export class StreamCall implements ServerCall, Work {
   }
 
   get halfClosed(): boolean {
-    return this.#status || this.#stream.closed ? this.#inputComplete : endHasArrived(this.#stream);
+    return this.#stream.inputEnded && !this.#finished;
   }
 
   get held(): number {
-    return this.#inbound.held + (this.#stream.destroyed ? 0 : this.#inHand);
+    return this.#excess + this.#inbound.held + this.#inHand + this.#stream.held;
   }
 
   metadata(name: string): string[] {
-    return this.#headers.filter((_, index, all) => index % 2 === 1 && all[index - 1] === name);
+    return valuesOf(this.#stream.head.fields, name);
   }
 
   /** Runs the call, and resolves when both its handler and its stream are done. */
   async serve(): Promise<void> {
     const stream = this.#stream;
     const began = systemClock.monotonic();
-    const closed = new Promise((resolve) => stream.on("close", resolve));
-    stream.on("aborted", () => {
-      // Closing is about to fake an end of input, so this is the last chance to tell.
-      if (!this.#status) this.#inputComplete = endHasArrived(stream);
-      if (!this.#inputComplete) queueMicrotask(() => this.#inbound.fail(CANCELLED));
-      // This event comes from inside nghttp2, where listeners must not write.
-      queueMicrotask(() => this.#conclude(CANCELLED));
-    });
+    const closed = Promise.withResolvers<void>();
+    stream.onChange = () => {
+      this.#inbound.wake();
+      if (!stream.closed) return;
+      if (!stream.inputEnded) this.#inbound.fail(CANCELLED);
+      this.#conclude(CANCELLED);
+      closed.resolve();
+    };
+    stream.onChange();
     try {
       await this.#admit().run(this);
       this.#finish(OK);
@@ -103,13 +102,15 @@ export class StreamCall implements ServerCall, Work {
     if (this.#isUnary) {
       callSeconds.observe({ method: this.label }, (systemClock.monotonic() - began) / SECOND);
     }
-    await closed;
     this.#timer?.[Symbol.dispose]();
+    if (stream.closed) return;
+    const { requestTime } = this.#connection.host.limits;
+    using _deadline = systemClock.after(requestTime, () => stream.reset(Fault.CANCEL));
+    await closed.promise;
   }
 
   open(): void {
-    if (this.#stream.headersSent || this.#stream.closed) return;
-    this.#stream.respond(HEADERS, { waitForTrailers: true });
+    this.#stream.respond(HEADERS);
   }
 
   read(): Promise<Buffer | undefined> {
@@ -133,15 +134,13 @@ export class StreamCall implements ServerCall, Work {
     if (this.#status) throw ENDED;
     const { promise, resolve, reject } = Promise.withResolvers<void>();
     this.#interruptWrite = reject;
-    using _deadline = this.#isUnary ? this.#expect("the response to be read") : undefined;
-    this.#connection.moved(this.#inHand = frames.length);
-    using _turn = this.#connection.whenWritable(() => {
-      if (this.#status || this.#stream.closed) return reject(ENDED);
-      this.open();
-      this.#stream.write(frames, (error) => error ? reject(ENDED) : resolve());
-    });
+    this.open();
+    const { length } = frames;
+    this.#stream.write(frames, resolve);
+    this.#connection.moved(length);
+    const waits = this.#isUnary && this.#stream.writing;
+    using _deadline = waits ? this.#expect("the response to be read") : undefined;
     await promise;
-    this.#inHand = 0;
   }
 
   drain(): void {
@@ -149,11 +148,10 @@ export class StreamCall implements ServerCall, Work {
   }
 
   shed(): void {
-    const stuck = this.#stream.writableLength > 0;
     this.#inHand = 0;
     this.#finish(new GrpcError(Code.RESOURCE_EXHAUSTED, "too much data is waiting on this call"));
     // A status cannot overtake data that the peer does not take.
-    if (stuck) reset(this.#stream, constants.NGHTTP2_ENHANCE_YOUR_CALM);
+    this.#stream.reset(Fault.ENHANCE_YOUR_CALM);
   }
 
   get #isUnary(): boolean {
@@ -208,28 +206,13 @@ export class StreamCall implements ServerCall, Work {
   /** Ends the call from this side. */
   #finish(status: GrpcError): void {
     const stream = this.#stream;
-    const tell = !this.#status && !stream.closed;
-    this.#inputComplete = false;
+    const tell = !this.#status;
+    this.#finished = true;
     this.#inbound.fail(status.code === Code.OK ? ENDED : status);
-    this.#conclude(stream.closed ? CANCELLED : status);
-    if (tell) this.#sendStatus(status);
-    else if (stream.aborted) stream.destroy();
-  }
-
-  #sendStatus(status: GrpcError): void {
-    const stream = this.#stream;
-    this.#timer?.[Symbol.dispose]();
-    this.#timer = systemClock.after(this.#connection.host.limits.requestTime, () => {
-      reset(stream, constants.NGHTTP2_CANCEL);
-    });
-    if (!stream.headersSent) {
-      stream.respond({ ...HEADERS, ...statusTrailers(status) }, { endStream: true });
-      return stopInput(stream);
-    }
-    stream.once("wantTrailers", () => {
-      stream.sendTrailers(statusTrailers(status));
-      stopInput(stream);
-    });
-    stream.end();
+    this.#conclude(status);
+    if (!tell) return;
+    const trailers = Object.entries(statusTrailers(status));
+    if (stream.answered) stream.end(trailers);
+    else stream.respond([...HEADERS, ...trailers], true);
   }
 }

@@ -9,7 +9,7 @@ import { parseAddress } from "../base/listen.ts";
 import { NEVER, onAbort, Scope } from "../base/signal.ts";
 import type { Init, Method, ServiceDescriptor } from "../gen/rpc.ts";
 import { messagesIn } from "./framing.ts";
-import { deferTeardown, ignore, SETTINGS, widenWindow } from "./http2.ts";
+import { deferTeardown, ignore, SETTINGS, sourceOf, widenWindow } from "./http2.ts";
 import { Inbound } from "./inbound.ts";
 import { encodeFrame } from "./service.ts";
 import { Code, GrpcError, OK, readStatus } from "./status.ts";
@@ -146,7 +146,9 @@ export class ClientCall<Request, Response> implements AsyncIterable<Response>, D
       ...timeout < 1e8 && { "grpc-timeout": `${Math.ceil(timeout)}m` },
       ...metadata,
     }, { signal: this.#reset.signal });
-    this.#inbound = new Inbound(stream);
+    this.#inbound = new Inbound(sourceOf(stream));
+    const wake = (): void => this.#inbound.wake();
+    stream.on("readable", wake).on("close", wake);
     const listener = signal && onAbort(signal, () => this.cancel());
     const timer = systemClock.after(timeout, () => {
       this.cancel(new GrpcError(Code.DEADLINE_EXCEEDED, "deadline exceeded"));

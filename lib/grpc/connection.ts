@@ -1,15 +1,16 @@
-import type { ServerHttp2Session } from "node:http2";
+import type { Buffer } from "node:buffer";
 import type { Socket } from "node:net";
+import { releaseRead } from "../base/bytes.ts";
+import { ignore } from "../base/errors.ts";
 import { logger } from "../base/log.ts";
+import { ProtocolError, Session, type Stream } from "../http2/mod.ts";
+import { tapCiphertext } from "./ciphertext.ts";
 import { MIB } from "./framing.ts";
-import { ignore, weigh, widenWindow } from "./http2.ts";
 import { type Holder, type Keepalive, type Limits, overBudget } from "./limits.ts";
 import { connectionsDropped } from "./metrics.ts";
 
 const log = logger("grpc");
 
-/** No more is written to a socket that has this much unsent. */
-const CONGESTED = MIB;
 /** Memory is checked each time a connection has moved this much, so an idle one costs nothing. */
 const AUDIT_EVERY = 2 * MIB;
 
@@ -34,21 +35,20 @@ export interface Host {
   moved(bytes: number): void;
 }
 
-type DropReason = "unused" | "keepalive" | "age" | "memory" | "shutdown";
+type DropReason = "unused" | "keepalive" | "age" | "memory" | "protocol" | "shutdown";
 
 /** One peer's connection, from the moment it is accepted. */
 export class Connection implements Holder {
   readonly #work = new Set<Work>();
   readonly #openedAt: number;
   #socket: Socket;
-  #session: ServerHttp2Session | undefined;
-  #greeted = false;
+  #session: Session | undefined;
   #retired = false;
   #idleSince: number;
   #heardAt: number;
   #pingedAt = Infinity;
   #unaudited = 0;
-  #waiting: Set<() => void> | undefined;
+  #backlog = 0;
 
   constructor(readonly host: Host, readonly peer: string, socket: Socket) {
     this.#socket = socket;
@@ -61,15 +61,26 @@ export class Connection implements Holder {
     socket.on("error", ignore);
   }
 
-  speakHttp2(session: ServerHttp2Session): void {
-    this.#session = session;
-    widenWindow(session);
-    session.once("remoteSettings", () => this.#greeted = true);
-    this.#socket.on("data", ({ length }) => {
-      // On a slow link, the answer to a ping can be far behind other traffic.
-      this.#heard();
-      this.moved(length);
+  speakHttp1(): void {
+    const socket = this.#socket;
+    // A paused TLS socket goes on reading, into memory that it does not report.
+    tapCiphertext(socket, (bytes) => {
+      this.#backlog = socket.isPaused() ? this.#backlog + bytes : 0;
+      this.moved(bytes);
     });
+  }
+
+  speakHttp2(serve: (stream: Stream) => void): void {
+    const session = this.#session = new Session(this.#socket, this.host.limits);
+    tapCiphertext(this.#socket);
+    // On a slow link, the answer to a ping can be far behind other traffic in either direction.
+    this.#socket.on("drain", () => this.#heard()).on("data", (chunk: Buffer) => {
+      this.#heard();
+      for (const stream of this.#receive(session, chunk)) serve(stream);
+      this.moved(chunk.length);
+      releaseRead(chunk);
+    });
+    if (this.#retired) session.goAway();
   }
 
   /** Whether the work begun is within limits. A handler counts even after its call is cancelled. */
@@ -91,16 +102,6 @@ export class Connection implements Holder {
     this.#closeIfDone();
   }
 
-  /**
-   * Calls back now, or when a congested socket has emptied. Deno's streams heed only the peer's
-   * window, so a peer could grant a huge one, stop reading, and fill memory.
-   */
-  whenWritable(write: () => void): Disposable {
-    if (this.#socket.writableLength < CONGESTED) write();
-    else (this.#waiting ??= this.#awaitDrain()).add(write);
-    return { [Symbol.dispose]: () => void this.#waiting?.delete(write) };
-  }
-
   /** Notes traffic in either direction. */
   moved(bytes: number): void {
     this.host.moved(bytes);
@@ -112,7 +113,8 @@ export class Connection implements Holder {
 
   get held(): number {
     const socket = this.#socket;
-    return socket.destroyed ? 0 : weigh(socket.writableLength, socket, "writable");
+    if (socket.destroyed) return 0;
+    return this.#session?.outbox.held ?? this.#backlog + socket.writableLength;
   }
 
   shed(): void {
@@ -125,14 +127,14 @@ export class Connection implements Holder {
     const idleFor = this.#work.size > 0 ? 0 : now - this.#idleSince;
     const overAge = now - this.#openedAt - keepalive.maxConnectionAge;
     // Pings watch over a live HTTP/2 session. Any other connection has to have work.
-    const live = this.#greeted && !this.#session?.closed && !this.#session?.destroyed;
+    const live = this.#session?.live;
     if (!live && idleFor > limits.handshakeTime) return this.drop("unused");
     if (now - this.#pingedAt > keepalive.timeout) return this.drop("keepalive");
     if (overAge > keepalive.maxConnectionAgeGrace) return this.drop("age");
     if (overAge > 0 || idleFor > keepalive.maxConnectionIdle) this.retire();
     if (live && this.#pingedAt === Infinity && now - this.#heardAt >= keepalive.intervalTime) {
       this.#pingedAt = now;
-      this.#session?.ping(ignore);
+      this.#session?.ping();
     }
   }
 
@@ -140,31 +142,35 @@ export class Connection implements Holder {
   retire(): void {
     if (this.#retired) return;
     this.#retired = true;
-    if (this.#session?.destroyed === false) this.#session.goaway();
+    this.#session?.goAway();
     for (const work of this.#work) work.drain?.();
     this.#closeIfDone();
   }
 
   drop(reason: DropReason): void {
     if (this.#socket.destroyed) return;
-    log.debug("connection dropped", { peer: this.peer, reason });
-    connectionsDropped.inc({ reason });
-    // The cause can be noticed inside nghttp2, which must not see its session go.
-    queueMicrotask(() => this.#socket.destroy());
+    this.#noteDropped(reason);
+    this.#socket.destroy();
   }
 
   closed(): void {
+    this.#session?.end();
     for (const work of this.#work) work.disconnected?.();
   }
 
-  #awaitDrain(): Set<() => void> {
-    const waiting = new Set<() => void>();
-    this.#socket.once("drain", () => {
-      this.#waiting = undefined;
-      this.#heard();
-      for (const write of waiting) write();
-    });
-    return waiting;
+  #receive(session: Session, chunk: Buffer): Stream[] {
+    try {
+      return session.receive(chunk);
+    } catch (error) {
+      if (error instanceof ProtocolError) this.#noteDropped("protocol", error.message);
+      else log.error("cannot read a connection", { peer: this.peer, error });
+      return [];
+    }
+  }
+
+  #noteDropped(reason: DropReason, cause?: string): void {
+    log.debug("connection dropped", { peer: this.peer, reason, cause });
+    connectionsDropped.inc({ reason });
   }
 
   #heard(): void {
@@ -175,7 +181,7 @@ export class Connection implements Holder {
   #closeIfDone(): void {
     if (!this.#retired || this.#work.size > 0) return;
     this.#idleSince = this.host.now;
-    if (this.#greeted) this.#session?.close();
-    else this.#socket.destroySoon();
+    // A session ends by itself, after its last answer.
+    if (!this.#session) this.#socket.destroySoon();
   }
 }

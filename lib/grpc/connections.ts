@@ -17,7 +17,7 @@ const AUDIT_EVERY = 32 * MIB;
 
 type Ends = Pick<Socket, "remoteAddress" | "remotePort" | "localAddress">;
 
-/** The TCP socket, the TLS socket and the session of one connection have only this in common. */
+/** The TCP socket and the TLS socket of one connection have only this in common. */
 function keyOf({ remoteAddress, remotePort, localAddress }: Ends): string {
   return [remoteAddress, remotePort, localAddress].join(" ");
 }

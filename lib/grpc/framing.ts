@@ -1,5 +1,6 @@
 /** gRPC's frames: a flag for compression, a length in four bytes, and the message. */
 import { Buffer } from "node:buffer";
+import { join, release } from "../base/bytes.ts";
 import { HOUR, MINUTE, SECOND } from "../base/clock.ts";
 import { Code, GrpcError } from "./status.ts";
 
@@ -63,7 +64,8 @@ export class Deframer {
   take(): Buffer | undefined {
     if (this.#size < this.#needed) return undefined;
     const [first, second] = this.#chunks;
-    const bytes = first && !second ? first : Buffer.concat(this.#chunks, this.#size);
+    const bytes = first && !second ? first : join(this.#chunks);
+    if (second) this.#chunks.splice(0, Infinity, bytes).forEach(release);
     let end = 0;
     this.#needed = HEADER;
     while (end + HEADER <= bytes.length) {
@@ -79,9 +81,12 @@ export class Deframer {
       end += HEADER + length;
       if (flag === 1) break;
     }
-    this.#size -= end;
-    this.#chunks = this.#size > 0 ? [bytes.subarray(end)] : [];
-    return end > 0 ? bytes.subarray(0, end) : undefined;
+    if (end === 0) return undefined;
+    const [frames, rest] = [bytes.subarray(0, end), bytes.subarray(end)];
+    this.#size = rest.length;
+    // The two must not share memory, so the shorter is copied.
+    this.#chunks = rest.length === 0 ? [] : [rest.length <= end ? join([rest]) : rest];
+    return rest.length <= end ? frames : join([frames]);
   }
 }
 

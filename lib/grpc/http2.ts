@@ -1,8 +1,11 @@
-/** What server and client both need in order to use Deno's node:http2 safely. */
-import { constants, type Http2Session, type Http2Stream, type Settings } from "node:http2";
+/** What a client needs in order to use Deno's node:http2 safely and at speed. */
+import type { Http2Session, Settings } from "node:http2";
 import type { Readable } from "node:stream";
 import { setImmediate } from "node:timers";
 import { KIB, MIB } from "./framing.ts";
+import type { Source } from "./inbound.ts";
+
+export { ignore } from "../base/errors.ts";
 
 /** The default of 64 KiB lets through about 1 MB/s on a link with a round trip of 40 ms. */
 const WINDOW = 8 * MIB;
@@ -36,28 +39,12 @@ function destroyLater(this: Http2Session, error?: Error, code?: number): void {
   setImmediate(() => Object.getPrototypeOf(this).destroy.call(this, error, code));
 }
 
-/** Whether the end of input has arrived. `readableEnded` tells only once all before it is read. */
-export function endHasArrived(stream: Readable): boolean {
-  return Reflect.get(stream, "_readableState").ended;
+export function sourceOf(stream: Readable): Source {
+  return {
+    read: () => stream.read(Math.min(stream.readableLength, 256 * KIB)) ?? undefined,
+    // `readableEnded` tells only once all before the end is read.
+    get inputEnded(): boolean {
+      return Reflect.get(stream, "_readableState").ended;
+    },
+  };
 }
-
-/** Resets the stream after one turn, in which Deno sends any trailers that are due. */
-export function reset(stream: Http2Stream, code: number): void {
-  setImmediate(() => {
-    stream.close(code);
-    stream.destroy();
-  });
-}
-
-/** After the whole response, tells a peer that is still sending to stop. */
-export function stopInput(stream: Http2Stream): void {
-  if (!endHasArrived(stream)) reset(stream, constants.NGHTTP2_NO_ERROR);
-}
-
-/** What a stream's buffer takes of memory, where a flood of tiny pieces outweighs its bytes. */
-export function weigh(bytes: number, stream: object, side: "readable" | "writable"): number {
-  return bytes === 0 ? 0 : bytes + 256 * (Reflect.get(stream, `${side}Buffer`)?.length ?? 0);
-}
-
-/** For `error` events, when the `close` that follows says all that matters. */
-export function ignore(): void {}

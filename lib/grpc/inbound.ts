@@ -1,51 +1,48 @@
 import type { Buffer } from "node:buffer";
-import type { Readable } from "node:stream";
 import { gunzipSync } from "node:zlib";
-import {
-  Deframer,
-  frame,
-  HEADER,
-  isCompressed,
-  KIB,
-  LARGEST_MESSAGE,
-  tooLarge,
-} from "./framing.ts";
-import { endHasArrived, weigh } from "./http2.ts";
+import { Deframer, frame, HEADER, isCompressed, LARGEST_MESSAGE, tooLarge } from "./framing.ts";
 import { Code, GrpcError } from "./status.ts";
 
-/** Enough to spread the cost of a write, and too little to keep other calls waiting. */
-const BATCH = 256 * KIB;
+/** The bytes of one HTTP/2 stream. */
+export interface Source {
+  /** The next piece, if one is here. */
+  read(): Buffer | undefined;
+  readonly inputEnded: boolean;
+}
 
 /** The frames that arrive on a stream, for one reader. While it does not read, the sender waits. */
 export class Inbound {
-  readonly #stream: Readable;
+  readonly #source: Source;
   readonly #gzip: boolean;
   #deframer = new Deframer();
   #failure: GrpcError | undefined;
   #wake: (() => void) | undefined;
 
-  constructor(stream: Readable, gzip = false) {
-    this.#stream = stream;
+  constructor(source: Source, gzip = false) {
+    this.#source = source;
     this.#gzip = gzip;
-    const wake = (): void => this.#wake?.();
-    stream.on("readable", wake).on("close", wake);
   }
 
-  /** The memory taken by what has arrived and is not yet read. */
+  /** The size of the unfinished message. */
   get held(): number {
-    return this.#deframer.size + weigh(this.#stream.readableLength, this.#stream, "readable");
+    return this.#deframer.size;
+  }
+
+  /** Call whenever the source has changed. */
+  wake(): void {
+    this.#wake?.();
   }
 
   /** The next run of whole, uncompressed frames, or undefined after the last. */
   async read(): Promise<Buffer | undefined> {
-    const stream = this.#stream;
+    const source = this.#source;
     while (true) {
       if (this.#failure) throw this.#failure;
       const frames = this.#deframer.take();
       if (frames) return isCompressed(frames) ? this.#inflate(frames) : frames;
-      const chunk = stream.read(Math.min(stream.readableLength, BATCH));
+      const chunk = source.read();
       if (chunk) this.#deframer.push(chunk);
-      else if (!endHasArrived(stream)) await new Promise<void>((wake) => this.#wake = wake);
+      else if (!source.inputEnded) await new Promise<void>((wake) => this.#wake = wake);
       else if (this.#deframer.size === 0) return undefined;
       else throw new GrpcError(Code.INTERNAL, "the stream ended in the middle of a message");
     }
@@ -55,8 +52,8 @@ export class Inbound {
   fail(reason: GrpcError): void {
     this.#failure ??= reason;
     this.#deframer = new Deframer();
-    this.#wake?.();
-    while (this.#stream.read() !== null);
+    this.wake();
+    while (this.#source.read());
   }
 
   #inflate(compressed: Buffer): Buffer {

@@ -1,6 +1,7 @@
 /** What one server allows its peers. Times are milliseconds. */
 import { SECOND } from "../base/clock.ts";
-import { MIB } from "./framing.ts";
+import type { RequestHead } from "../http2/mod.ts";
+import { KIB, MIB } from "./framing.ts";
 
 export const DEFAULT_LIMITS = {
   connections: 50_000,
@@ -9,6 +10,8 @@ export const DEFAULT_LIMITS = {
   connectionsPerPeer: 40_000,
   callsPerPeer: 80_000,
   callsPerConnection: 1000,
+  /** Pings, resets and the like on one connection, with no request or data between them. */
+  idleFramesPerSecond: 10_000,
   /** Health watches and reflection, which anyone can hold open without credentials. */
   anonymousStreams: 1000,
   /** Memory held for unfinished requests and unread responses. The largest holder goes first. */
@@ -50,6 +53,17 @@ export interface Holder {
   readonly held: number;
   /** Gives the memory up, which ends the call or connection. */
   shed(): void;
+}
+
+/** What a header takes of memory besides its text. */
+const FIELD = 80;
+
+/** What a request's headers take beyond an ordinary token and a few names. */
+export function excessOf(
+  { method, path, authority = "", fields }: Omit<RequestHead, "length">,
+): number {
+  const size = fields.reduce((sum, [name, value]) => sum + name.length + value.length + FIELD, 0);
+  return Math.max(0, method.length + path.length + authority.length + size - 4 * KIB);
 }
 
 /** The largest holders, as few as leave the rest within the limit. */

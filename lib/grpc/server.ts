@@ -1,26 +1,24 @@
 /** The gRPC server: one TLS port for gRPC, and for plain HTTP beside it. */
 import { once } from "node:events";
-import type { IncomingMessage, ServerResponse } from "node:http";
-import http2, { type IncomingHttpHeaders, type ServerHttp2Stream } from "node:http2";
+import http from "node:http";
 import net from "node:net";
+import tls from "node:tls";
 import { SECOND, systemClock } from "../base/clock.ts";
+import { ignore } from "../base/errors.ts";
 import { type Address, cannotListen } from "../base/listen.ts";
 import { logger } from "../base/log.ts";
 import { NEVER, Scope } from "../base/signal.ts";
+import { type Stream, valuesOf } from "../http2/mod.ts";
 import { withBuiltins } from "./builtin.ts";
 import { StreamCall } from "./call.ts";
-import type { Connection, Work } from "./connection.ts";
+import type { Connection } from "./connection.ts";
 import { Connections } from "./connections.ts";
+import { overHttp1, overHttp2 } from "./exchange.ts";
 import { type Fallback, HttpRequest } from "./fallback.ts";
-import { MIB } from "./framing.ts";
-import { deferTeardown, ignore, SETTINGS } from "./http2.ts";
 import { DEFAULT_LIMITS, type Keepalive, type Limits, withDefaults } from "./limits.ts";
 import type { Service } from "./service.ts";
 
 const log = logger("grpc");
-
-/** Deno sends no pings after a peer's GOAWAY, so TCP has to notice if that peer then dies. */
-const TCP = { noDelay: true, keepAlive: true, keepAliveInitialDelay: 60 * SECOND };
 
 /** How long handlers get to notice that their connections were cut. */
 const LAST_WORDS = 2 * SECOND;
@@ -58,7 +56,7 @@ export async function serveGrpc(options: GrpcOptions): Promise<GrpcServer> {
   const connections = new Connections({ ...DEFAULT_LIMITS, ...limits }, withDefaults(keepalive));
   const secure = secureServer(options, connections);
   // Listening apart from the TLS server lets a connection be refused before its handshake.
-  const listener = net.createServer(TCP, (socket) => {
+  const listener = net.createServer({ noDelay: true }, (socket) => {
     socket.on("error", ignore);
     if (connections.accept(socket)) secure.emit("connection", socket);
     else socket.destroy();
@@ -106,71 +104,44 @@ function notFound(): Response {
 }
 
 /** Does TLS and HTTP on the sockets that it is handed. */
-function secureServer(options: GrpcOptions, connections: Connections): http2.Http2SecureServer {
+function secureServer(options: GrpcOptions, connections: Connections): tls.Server {
   const { certificate: { cert, key }, services, fallback = notFound } = options;
-  const { anonymousStreams, callsPerConnection, bufferedBytesPerConnection } = connections.limits;
   const routes = new Map(
-    withBuiltins(services, anonymousStreams)
+    withBuiltins(services, connections.limits.anonymousStreams)
       .flatMap(({ routes }) => routes).map((route) => [route.method.path, route]),
   );
-  const server = http2.createSecureServer({
-    cert,
-    key,
-    allowHTTP1: true,
-    settings: { ...SETTINGS, maxConcurrentStreams: callsPerConnection },
-    // Above our own limit, which can tell the guilty call from the others.
-    maxSessionMemory: Math.ceil(2 * bufferedBytesPerConnection / MIB),
-  });
 
-  function dispatch(
-    connection: Connection,
-    stream: ServerHttp2Stream,
-    headers: IncomingHttpHeaders,
-    raw: string[],
-  ): void {
-    stream.on("error", ignore);
-    if (stream.closed) return;
-    if (headers[":method"] === "POST" && GRPC_TYPE.test(headers["content-type"] ?? "")) {
-      const path = headers[":path"] ?? "";
-      const call = new StreamCall(connection, stream, raw, path, routes.get(path));
-      return track(connection, call, () => call.serve());
-    }
-    const incoming = new http2.Http2ServerRequest(stream, headers, {}, raw);
-    const request = new HttpRequest(connection, incoming, new http2.Http2ServerResponse(stream));
-    track(connection, request, () => request.serve(fallback));
+  function dispatch(connection: Connection, stream: Stream): void {
+    const { method, path, fields } = stream.head;
+    const [type = ""] = valuesOf(fields, "content-type");
+    const work = method === "POST" && GRPC_TYPE.test(type)
+      ? new StreamCall(connection, stream, routes.get(path))
+      : new HttpRequest(connection, overHttp2(stream), fallback);
+    track(connection, work);
   }
 
-  // Otherwise, listening for HTTP/1.1 requests would take over the HTTP/2 streams as well.
-  server.removeAllListeners("newListener");
-  server.on("request", (incoming: unknown, outgoing: unknown) => {
-    const { socket } = incoming as IncomingMessage;
+  const http1 = http.createServer((incoming, outgoing) => {
+    const connection = connections.of(incoming.socket);
+    if (!connection) return void incoming.socket.destroy();
+    track(connection, new HttpRequest(connection, overHttp1(incoming, outgoing), fallback));
+  });
+  return tls.createServer({ cert, key, ALPNProtocols: ["h2", "http/1.1"] }, (socket) => {
     const connection = connections.of(socket);
     if (!connection) return void socket.destroy();
-    const request = new HttpRequest(
-      connection,
-      incoming as IncomingMessage,
-      outgoing as ServerResponse,
-    );
-    track(connection, request, () => request.serve(fallback));
+    connection.secured(socket);
+    if (socket.alpnProtocol === "h2") {
+      return connection.speakHttp2((stream) => dispatch(connection, stream));
+    }
+    connection.speakHttp1();
+    http1.emit("connection", socket);
   });
-  server.prependListener("secureConnection", (socket) => connections.of(socket)?.secured(socket));
-  server.on("session", (session) => {
-    deferTeardown(session);
-    const connection = connections.of(session.socket);
-    if (!connection) return session.destroy();
-    connection.speakHttp2(session);
-    session.on("stream", (stream, headers, _flags, raw: string[] = []) => {
-      dispatch(connection, stream, headers, raw);
-    });
-  });
-  return server;
 }
 
 const GRPC_TYPE = /^application\/grpc(\+proto)?(;|$)/;
 
-function track(connection: Connection, work: Work, serve: () => Promise<void>): void {
+function track(connection: Connection, work: StreamCall | HttpRequest): void {
   connection.begin(work);
-  serve()
+  work.serve()
     .catch((error) => {
       log.error("cannot answer", { method: work.label, error });
       work.shed();

@@ -21,7 +21,10 @@ export interface Call {
 export interface Duplex {
   /** Undefined after the caller's half-close. Throws if the call broke off before that. */
   read(): Promise<Buffer | undefined>;
-  /** Resolves when the frames are on their way. Throws if the call is over. */
+  /**
+   * Resolves when the frames are on their way, and throws if the call is over. Frames that came
+   * from `read` can be written once: their memory is then freed.
+   */
   write(frames: Uint8Array): Promise<void>;
   /** Whether all of the caller's input is here. It can then be read even after a cancellation. */
   readonly halfClosed: boolean;

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { systemClock } from "../../lib/base/clock.ts";
 import { aborted } from "../../lib/base/signal.ts";
@@ -10,6 +9,7 @@ import { Router } from "../../lib/jumpstarter/router/router.ts";
 import { signTicket } from "../../lib/jumpstarter/router/tokens.ts";
 import { aTicket, KEY } from "../router/lab.ts";
 import { Captured } from "../support/command.ts";
+import { jmpPython } from "../support/jmp.ts";
 import { tool } from "../support/tools.ts";
 import { startServer } from "./server.ts";
 
@@ -59,7 +59,7 @@ Deno.test("grpcurl learns every service by reflection, and calls with what it le
 
 Deno.test("jmp's own gRPC code agrees with the server and the router", async () => {
   await using server = await startServer({ services });
-  const python = join(dirname(await Deno.realPath(await tool("jmp"))), "python");
+  const python = await jmpPython();
   const script = fileURLToPath(new URL("interop.py", import.meta.url));
   assert.deepEqual(JSON.parse(await output(python, [script, server.endpoint], { CA: server.ca })), {
     "fields that differ from jmp's schema": [],

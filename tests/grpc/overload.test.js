@@ -6,7 +6,7 @@ import { connect } from "../../lib/grpc/client.ts";
 import { frame, MIB } from "../../lib/grpc/framing.ts";
 import { Code } from "../../lib/grpc/mod.ts";
 import { eventually } from "../support/wait.ts";
-import { closed, frameHeader, http2Peer, valveBefore } from "./peers.ts";
+import { closed, frameHeader, http2Peer, openTls, valveBefore } from "./peers.ts";
 import { metric, serveController, startServer } from "./server.ts";
 
 const { dial, status } = ControllerService.methods;
@@ -96,6 +96,23 @@ Deno.test("unfinished requests cannot hold more than a connection's budget", asy
   assert.equal((await small.result()).status.code, Code.OK);
 });
 
+const heads = [["application/grpc", "x-large"], ["text/plain", "x-large"], [
+  "text/plain",
+  ":authority",
+]];
+for (const [type, name] of heads) {
+  Deno.test(`a large ${name} on unfinished ${type} requests counts against the budget`, async () => {
+    await using server = await serveController({}, { limits: { bufferedBytesPerConnection: MIB } });
+    using peer = await http2Peer(server);
+    const headers = { "content-type": type, [name]: "~".repeat(30_000) };
+    let ended = 0;
+    for (let count = 0; count < 100; count++) {
+      peer.call(dial.path, headers).result().then(() => ended++);
+    }
+    await eventually(() => assert.ok(ended >= 20), { timeout: 20_000 });
+  });
+}
+
 Deno.test("many connections together cannot hold more than the server's budget", async () => {
   await using server = await serveController({}, { limits: { bufferedBytes: 8 * MIB } });
   const before = await refused();
@@ -138,7 +155,9 @@ Deno.test("a stream's generator waits for a reader that is slow", async () => {
 });
 
 Deno.test("a peer that floods pings and reads no answers is dropped", async () => {
-  await using server = await serveController({}, { limits: { bufferedBytesPerConnection: MIB } });
+  await using server = await serveController({}, {
+    limits: { bufferedBytesPerConnection: MIB, idleFramesPerSecond: Infinity },
+  });
   using valve = await valveBefore(server);
   using peer = await http2Peer(valve);
   await peer.ping();
@@ -149,8 +168,26 @@ Deno.test("a peer that floods pings and reads no answers is dropped", async () =
   for (let sent = 0, before = await dropped(); await dropped() === before; sent += pings.length) {
     assert.ok(sent < 32 * MIB, "the server goes on buffering answers");
     await new Promise((resolve) => peer.socket.write(pings, resolve));
-    // nghttp2 has a guard of its own, but only against 1,000 pings in one read.
     await server.stub.dial();
   }
   await eventually(async () => assert.equal(await metric("rollcall_grpc_connections"), 1));
+});
+
+Deno.test("a peer that pipelines requests and reads no answers is dropped", async () => {
+  await using server = await startServer({
+    fallback: () => new Response("x".repeat(MIB)),
+    limits: { bufferedBytesPerConnection: 16 * MIB },
+  });
+  using valve = await valveBefore(server);
+  using socket = await openTls(valve, ["http/1.1"]);
+  valve.shut();
+  const request = `GET / HTTP/1.1\r\nhost: a\r\nx: ${"x".repeat(10_000)}\r\n\r\n`;
+  const dropped = () => metric("rollcall_grpc_dropped_connections_total", { reason: "memory" });
+  const before = await dropped();
+  socket.write(request.repeat(7));
+  await eventually(async () => assert.ok(await buffered() >= MIB));
+  for (let sent = 0; await dropped() === before; sent += 100 * request.length) {
+    assert.ok(sent < 64 * MIB, "the server goes on reading");
+    await new Promise((resolve) => socket.write(request.repeat(100), resolve));
+  }
 });

@@ -1,14 +1,20 @@
-// These guard against defects of Deno's node:http2. Run them on each new Deno, and on the compiled
+// These hold what we rely on of Deno's TLS sockets. Run them on each new Deno, and on the compiled
 // binary by setting ROLLCALL_COMMAND.
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import tls from "node:tls";
 import { Health, ServingStatus } from "../../lib/gen/proto/health.ts";
 import { RouterService } from "../../lib/gen/proto/jumpstarter.ts";
+import { tapCiphertext } from "../../lib/grpc/ciphertext.ts";
 import { connect } from "../../lib/grpc/client.ts";
 import { frame, KIB, MIB } from "../../lib/grpc/framing.ts";
 import { Code } from "../../lib/grpc/mod.ts";
 import { startLab } from "../support/lab.ts";
-import { closed, http2Peer, valveBefore } from "./peers.ts";
+import { eventually } from "../support/wait.ts";
+import { closed, http2Peer, openTls, valveBefore } from "./peers.ts";
+import { newIdentity } from "./server.ts";
 
 /** With these, glibc spoils freed memory at once, so that using it crashes every time. */
 const STRICT_MALLOC = { MALLOC_PERTURB_: "4", GLIBC_TUNABLES: "glibc.malloc.tcache_count=0" };
@@ -32,11 +38,26 @@ async function assertServing() {
   assert.equal((await channel.stub(Health).check()).status, ServingStatus.SERVING);
 }
 
-Deno.test("a new connection can send 4 MiB without waiting for a round trip", async () => {
-  using peer = await http2Peer(lab);
-  await peer.ping();
-  assert.ok(peer.session.remoteSettings.initialWindowSize >= 4 * MIB, "the stream's window");
-  assert.ok(peer.session.state.remoteWindowSize >= 4 * MIB, "the connection's window");
+Deno.test("what a TLS socket reads is freed once it is decrypted, and arrives whole", async () => {
+  const { ca, certificate } = await newIdentity();
+  const server = tls.createServer(certificate).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const endpoint = `127.0.0.1:${server.address().port}`;
+  const [[socket], client] = await Promise.all([
+    once(server, "secureConnection"),
+    openTls({ endpoint, ca }),
+  ]);
+  tapCiphertext(socket);
+  const [{ receive }, reads] = [socket._handle, []];
+  socket._handle.receive = (bytes) => (reads.push(bytes), receive(bytes));
+  const sent = randomBytes(4 * MIB);
+  const chunks = [];
+  socket.on("data", (chunk) => chunks.push(chunk));
+  client.write(sent);
+  await eventually(() => assert.ok(Buffer.concat(chunks).equals(sent)));
+  assert.ok(reads.some(({ buffer }) => buffer.detached));
+  client.destroy();
+  server.close();
 });
 
 Deno.test("a peer that grants a huge window and stops reading holds up its sender", async () => {

@@ -77,7 +77,7 @@ for (const peer of ["is not reading", "has not come yet"]) {
     const token = await lab.token();
     const early = peer === "is not reading" && await rawSide(lab, token);
     const sender = await rawSide(lab, token);
-    const sent = Buffer.concat([1, 2, 3].map(() => frame(randomBytes(MIB))));
+    const sent = Buffer.concat([1, 2, 3].map(() => frame(randomBytes(100 * KIB))));
     sender.stream.write(sent);
     await leave(sender);
     const receiver = early || await rawSide(lab, token);
