@@ -3,7 +3,7 @@ import { parseTime } from "../base/time.ts";
 import type { Lease } from "../gen/jumpstarter.ts";
 import { ExporterSet } from "../gen/virtualtarget.ts";
 import type { Cache } from "../runtime/mod.ts";
-import { isHeartbeat } from "./changes.ts";
+import { isHeartbeat, type Topic } from "./changes.ts";
 import type { Settings } from "./config/mod.ts";
 import type { Lab } from "./lab.ts";
 import { Access } from "./model/access.ts";
@@ -20,31 +20,33 @@ const REUSE = 20;
 export class LabView {
   readonly pools: Cache<ExporterSet>;
   readonly #servedAt = new Map<string, number>();
-  readonly #news = new Broadcast();
+  readonly #news = new Broadcast<[subject?: Topic]>();
   #access: Access | undefined;
   #forecast: { of: (lease: string) => Wait | undefined; made: number; cost: number } | undefined;
   #changed = true;
 
   constructor(readonly lab: Lab, readonly peers: Peers, readonly settings: Settings) {
     this.pools = lab.runtime.cache(ExporterSet, lab.namespace, { optional: true });
-    const changed = (): void => {
+    const changed = (subject?: Topic): void => {
       this.#changed = true;
-      this.#news.send();
+      this.#news.send(subject);
     };
     lab.policies.subscribe(() => {
       this.#access = undefined;
       changed();
     });
-    lab.leases.subscribe((after, before) => {
+    lab.leases.subscribe((after, before, name) => {
       if (after?.status?.exporterRef && !before?.status?.exporterRef) this.#served(after, before);
-      changed();
+      changed(`lease/${name}`);
     });
     lab.clients.subscribe((after, _before, name) => {
       if (!after) this.#servedAt.delete(name);
       changed();
     });
-    lab.exporters.subscribe((after, before) => isHeartbeat(after, before) || changed());
-    this.pools.subscribe(changed);
+    lab.exporters.subscribe((after, before, name) => {
+      if (!isHeartbeat(after, before)) changed(`exporter/${name}`);
+    });
+    this.pools.subscribe(() => changed());
     const byUid = lab.leases.index(({ metadata }) => [shortUid(metadata.uid)]);
     peers.subscribe(() => {
       peers.forgetUse((uid) => byUid.get(uid).size === 0);
@@ -52,8 +54,8 @@ export class LabView {
     });
   }
 
-  /** Calls back on any change that could alter a decision. */
-  subscribe(listener: () => void): Disposable {
+  /** Calls back on any change that could alter a decision, naming any lease or exporter. */
+  subscribe(listener: (subject?: Topic) => void): Disposable {
     return this.#news.subscribe(listener);
   }
 

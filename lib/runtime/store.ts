@@ -1,3 +1,4 @@
+import { Broadcast } from "../base/channel.ts";
 import { MultiMap } from "../base/collections.ts";
 import { logger } from "../base/log.ts";
 import type { Resource } from "../gen/resource.ts";
@@ -28,7 +29,7 @@ interface Tombstone {
 export class Store<T extends Resource> {
   readonly #objects = new Map<string, T>();
   readonly #tombstones = new Map<string, Tombstone>();
-  readonly #listeners = new Set<Listener<T>>();
+  readonly #changes = new Broadcast<Parameters<Listener<T>>>();
   /** How far the watch has come. */
   #position = "0";
 
@@ -48,8 +49,7 @@ export class Store<T extends Resource> {
 
   /** Calls back on each change from now on. A listener only takes note; it never waits. */
   subscribe(listener: Listener<T>): Disposable {
-    this.#listeners.add(listener);
-    return { [Symbol.dispose]: () => void this.#listeners.delete(listener) };
+    return this.#changes.subscribe((after, before, key) => tell(listener, after, before, key));
   }
 
   /** As `subscribe`, starting with every object there is. */
@@ -140,7 +140,7 @@ export class Store<T extends Resource> {
     const before = this.get(key);
     if (after) this.#objects.set(key, after);
     else this.#objects.delete(key);
-    for (const listener of this.#listeners) tell(listener, after, before, key);
+    this.#changes.send(after, before, key);
   }
 }
 

@@ -3,14 +3,16 @@ import { setImmediate } from "node:timers/promises";
 import { Bell } from "../../base/channel.ts";
 import { SECOND } from "../../base/clock.ts";
 import { histogram, REQUEST_BUCKETS } from "../../base/metrics.ts";
+import { Pace } from "../../base/pace.ts";
 import { sleep } from "../../base/signal.ts";
 import { TaskGroup } from "../../base/tasks.ts";
 import { formatTime } from "../../base/time.ts";
-import type { Exporter } from "../../gen/jumpstarter.ts";
+import type { Exporter, Lease } from "../../gen/jumpstarter.ts";
 import type { Resource } from "../../gen/resource.ts";
 import { isConflict, isNotFound } from "../../kube/errors.ts";
 import { type StatusUpdate, updated } from "../../runtime/conditions.ts";
 import { retryDelay } from "../../runtime/queue.ts";
+import type { Topic } from "../changes.ts";
 import { isSingleUse } from "../model/exporter.ts";
 import { schedule } from "../model/scheduler/schedule.ts";
 import type { Step } from "../model/scheduler/steps.ts";
@@ -27,30 +29,39 @@ const decisions = histogram(
 const LANES = { urgent: 32, chore: 8 };
 const CHORES: readonly Step["do"][] = ["explain", "refuse", "patch"];
 
+/** A decision reads the whole lab, so a large and busy one would leave no time for its calls. */
+const SHARE = 1 / 4;
+const BURST = 100;
+
 export async function runScheduler(view: LabView, signal: AbortSignal): Promise<void> {
   const { clock } = view.lab;
   const bell = new Bell();
-  using _changes = view.subscribe(bell.ring);
+  const pace = new Pace(SHARE, BURST);
   await using tasks = new TaskGroup(signal);
   const steps = new StepsUnderWay(view, tasks, bell.ring);
+  // A decision follows each step anyway. One in the middle would only keep its next write waiting.
+  using _changes = view.subscribe((subject) => steps.isWriting(subject) || bell.ring());
   while (!signal.aborted) {
+    const began = clock.monotonic();
     const stop = decisions.startTimer();
     const snapshot = view.snapshot();
     const exporters = snapshot.exporters.map((exporter) => steps.assume(exporter));
     const { plan } = schedule({ ...snapshot, exporters }, clock.now());
     stop();
-    for (const step of plan.steps) steps.start(step);
+    const next = pace.worked(began, clock.monotonic());
+    steps.startAll(plan.steps);
     using _deadline = clock.after(plan.wakeAt - clock.now(), bell.ring);
     await bell.wait(signal);
     // Changes that arrived together are decided together.
-    await setImmediate();
+    const rest = next - clock.monotonic();
+    await (rest > 0 ? sleep(rest, signal, clock) : setImmediate());
   }
 }
 
 /** Keeps two steps off one object, and lets a failing object wait without holding up the rest. */
 class StepsUnderWay {
   readonly #performer: Performer;
-  readonly #busy = new Set<string>();
+  readonly #busy = new Map<Topic | undefined, "writing" | "resting">();
   readonly #failures = new WeakMap<Resource, number>();
   readonly #assumed = new Map<string, Exporter>();
   readonly #room = { ...LANES };
@@ -68,25 +79,40 @@ class StepsUnderWay {
     return exporter;
   }
 
-  start(step: Step): void {
+  isWriting(subject: Topic | undefined): boolean {
+    return this.#busy.get(subject) === "writing";
+  }
+
+  startAll(steps: readonly Step[]): void {
+    let granting = false;
+    for (const step of steps) {
+      // A new wording can wait for the decision after a grant. A first answer cannot.
+      if (granting && step.do === "explain" && isAnswered(step.lease)) continue;
+      if (this.#start(step) && step.do === "grant") granting = true;
+    }
+  }
+
+  #start(step: Step): boolean {
     const lane = CHORES.includes(step.do) ? "chore" : "urgent";
-    if (this.#room[lane] === 0) return;
-    const lease = "lease" in step ? [`lease/${step.lease.metadata.name}`] : [];
-    const exporter = "exporter" in step ? [`exporter/${step.exporter.metadata.name}`] : [];
-    const keys = [...lease, ...exporter];
-    if (keys.some((key) => this.#busy.has(key))) return;
-    for (const key of keys) this.#busy.add(key);
+    if (this.#room[lane] === 0) return false;
+    const keys: Topic[] = [];
+    if ("lease" in step) keys.push(`lease/${step.lease.metadata.name}`);
+    if ("exporter" in step) keys.push(`exporter/${step.exporter.metadata.name}`);
+    if (keys.some((key) => this.#busy.has(key))) return false;
+    for (const key of keys) this.#busy.set(key, "writing");
     this.#room[lane]--;
     this.tasks.spawn(async (signal) => {
       const pause = await this.#attempt(step, keys.join(" "), signal);
       this.#room[lane]++;
       if (pause > 0) {
+        for (const key of keys) this.#busy.set(key, "resting");
         this.replan();
         await sleep(pause, signal, this.view.lab.clock);
       }
       for (const key of keys) this.#busy.delete(key);
       this.replan();
     });
+    return true;
   }
 
   /** Answers how long the step's objects should rest. */
@@ -122,4 +148,8 @@ class StepsUnderWay {
     return ("lease" in step && hasMoved(leases.get(step.lease.metadata.name), step.lease)) ||
       ("exporter" in step && hasMoved(exporters.get(step.exporter.metadata.name), step.exporter));
   }
+}
+
+function isAnswered({ metadata, status }: Lease): boolean {
+  return status?.observedGeneration === metadata.generation;
 }
