@@ -28,13 +28,9 @@ export async function runExporters(
     for (const { metadata } of lab.exporters.values()) queue.add(metadata.name);
   });
   await queue.run((name, signal) => {
-    const leadingSince = lab.clock.now() - (lab.clock.monotonic() - term);
-    return reconcile(
-      view,
-      name,
-      presence.isArriving(name) ? lab.clock.now() : leadingSince,
-      signal,
-    );
+    const now = lab.clock.monotonic();
+    const excusedUntil = Math.max(term, presence.arrivals.excusedUntil(name, now));
+    return reconcile(view, name, lab.clock.now() - (now - excusedUntil), signal);
   }, signal);
 }
 
@@ -77,8 +73,8 @@ async function reconcile(
 }
 
 /**
- * An exporter that was online gets its full time again after an outage or a change of leader, and
- * while its new stream waits to be stored.
+ * An exporter that was online gets its full time again after an outage, a change of leader, or a
+ * backlog of new streams that it may have been caught in.
  */
 function lastSeen({ peers }: LabView, exporter: Exporter, excusedUntil: number): number {
   const { lastSeen, connection } = exporter.status ?? {};

@@ -9,6 +9,7 @@ import { WorkQueue } from "../../runtime/mod.ts";
 import type { Changes } from "../changes.ts";
 import type { Settings } from "../config/mod.ts";
 import type { Lab } from "../lab.ts";
+import { Arrivals } from "../model/arrivals.ts";
 import { type Feed, handOver, startFeed } from "../model/feed.ts";
 import { connected, type Connection, disconnected } from "../model/presence.ts";
 import type { Peers } from "./peers.ts";
@@ -26,6 +27,7 @@ export interface Stream extends Disposable {
 }
 
 export class Presence {
+  readonly arrivals = new Arrivals();
   readonly #streams = new MultiMap<string, Stream>();
   /** When each connected exporter was last written, longest ago first. */
   readonly #written = new Map<string, number>();
@@ -59,17 +61,14 @@ export class Presence {
       sent: () => this.#queue.add(name),
       [Symbol.dispose]: () => {
         this.#streams.delete(name, stream);
+        this.#noteArrived(name);
         this.#queue.add(name);
       },
     };
     this.#streams.add(name, stream);
+    this.arrivals.add(name);
     this.#queue.add(name);
     return stream;
-  }
-
-  /** Whether it has a stream here that is not stored yet, as when a whole fleet reconnects. */
-  isArriving(name: string): boolean {
-    return this.#streams.get(name).values().some(({ feed }) => !feed);
   }
 
   /** From now on streams end because this replica stops. Their exporters are about to be back. */
@@ -100,6 +99,11 @@ export class Presence {
         clock,
       );
     }
+  }
+
+  #noteArrived(name: string): void {
+    const waits = this.#streams.get(name).values().some(({ feed }) => !feed);
+    if (!waits) this.arrivals.delete(name, this.lab.clock.monotonic());
   }
 
   #touch(name: string): void {
@@ -149,6 +153,7 @@ export class Presence {
     const claim = exporter.status?.leaseRef;
     const claimant = claim && await leases.refresh(claim.name, signal);
     for (const stream of streams) stream.feed ??= startFeed(exporter, claimant);
+    this.#noteArrived(name);
     this.#touch(name);
     this.changes.ring(`exporter/${name}`);
     return Infinity;
