@@ -120,6 +120,18 @@ Deno.test("Dial, Listen and how long access lasts", async (t) => {
     );
   });
 
+  await t.step("a stray ended label cuts no tunnel, and a later transfer still does", async () => {
+    const { id, tunnel } = await connected();
+    const label = "jumpstarter.dev/lease-ended";
+    await lab.leases.patch(id, { metadata: { labels: { [label]: "true" } } }, NEVER);
+    await eventually(async () =>
+      assert.ok(!(await lab.leases.get(id, NEVER)).metadata.labels?.[label])
+    );
+    assert.equal(await ping(tunnel), "ping");
+    await dev.update(id, { client: `${dev.parent}/clients/ci` });
+    await assert.rejects(tunnel.next(), { code: Code.PERMISSION_DENIED });
+  });
+
   await t.step("deleting the client cuts its tunnels", async () => {
     const { tunnel } = await connected(await lab.client("leaver"));
     await lab.clients.delete("leaver", NEVER);
