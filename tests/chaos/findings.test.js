@@ -35,18 +35,22 @@ Deno.test("a leader that still sees a deleted exporter leaves its successor's Se
   assert.deepEqual(writes.filter(({ body }) => body.includes(uid)), []);
 });
 
+const GRANTED = { exporterRef: { name: "a" } };
 for (
-  const [behavior, status, cleared] of [
-    ["is not awaited if the lease was still waiting when the stream opened", {}, true],
+  const [behavior, status, stored, cleared] of [
+    ["is not awaited if the lease was still waiting when the stream opened", {}, {}, true],
+    ["is not awaited if the lease came before the first stream", GRANTED, { claim: {} }, true],
     [
-      "is awaited if an earlier stream may have told of the lease",
-      { exporterRef: { name: "a" } },
+      "is awaited if an earlier stream may have told",
+      GRANTED,
+      { claim: {}, connection: {} },
       false,
     ],
+    ["is awaited if another controller made the grant", GRANTED, {}, false],
   ]
 ) {
   Deno.test(`a report ${behavior}`, () => {
-    const claimed = { status: { leaseRef: { name: "x" }, awaitingReport: true } };
+    const claimed = { status: { leaseRef: { name: "x" }, awaitingReport: true, ...stored } };
     const { feed } = advance(startFeed(claimed, { status }), undefined);
     const ended = {
       status: { awaitingReport: true, handover: { lease: "x", since: formatTime(0) } },

@@ -22,13 +22,13 @@ export interface Feed {
 
 /** `exporter` is as stored just before this stream, and `claimant` the lease of its claim, just after. */
 export function startFeed({ status }: Exporter, claimant?: Lease): Feed {
-  const { leaseRef, handover, awaitingReport, lastLeaseEnded, connection } = status ?? {};
+  const { leaseRef, claim, handover, awaitingReport, lastLeaseEnded, connection } = status ?? {};
   // The last stream may have been dead already when it carried the end of the lease before.
   const missedEnd = leaseRef && awaitingReport &&
     (parseTime(lastLeaseEnded) ?? 0) >= (parseTime(connection?.since) ?? Infinity);
   const believes = missedEnd ? { uid: "", holder: "" } : "unknown";
-  // No stream has spoken of a lease that is still to be granted.
-  if (claimant && isWaiting(claimant)) return { believes };
+  // No stream has spoken of a lease that is still to be granted, or that came before the first.
+  if ((claimant && isWaiting(claimant)) || (claim && !connection)) return { believes };
   return { inherited: leaseRef?.name ?? handover?.lease, believes };
 }
 
