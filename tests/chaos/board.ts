@@ -19,9 +19,8 @@ const RETRY = SECOND / 2;
 export async function join(
   fleet: Fleet,
   { routerToken }: DialResponse,
-  signal: AbortSignal,
 ): Promise<{ end: TunnelEnd; router: Replica }> {
-  const router = await fleet.routerFor(routerToken, signal);
+  const router = await fleet.routerFor(routerToken);
   const metadata = { authorization: `Bearer ${routerToken}` };
   return { end: (await router.channel()).stub(RouterService, metadata).stream(), router };
 }
@@ -107,7 +106,7 @@ export class Board {
     const { signal } = session;
     const listen = async (stub: Stub<typeof ControllerService>): Promise<void> => {
       for await (const invitation of stub.listen({ leaseName }, { signal })) {
-        join(this.fleet, invitation, signal).then(({ end }) => echo(end)).catch(() => {});
+        join(this.fleet, invitation).then(({ end }) => echo(end)).catch(() => {});
       }
     };
     session.spawn(async () => {

@@ -121,8 +121,9 @@ export class Fleet implements Surroundings, AsyncDisposable {
   }
 
   /** Either replica, but the same one for both ends of a tunnel, as a router's own address is. */
-  routerFor(token: string, signal: AbortSignal): Promise<Replica> {
-    return ensure(this.#routers, token, () => this.pick(signal));
+  routerFor(token: string): Promise<Replica> {
+    // Not under either end's signal, or one end's leaving would fail the other.
+    return ensure(this.#routers, token, () => this.pick(this.#tasks.signal));
   }
 
   /** Waits for a condition, and throws the complaint when patience runs out. */

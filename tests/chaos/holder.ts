@@ -86,7 +86,7 @@ export class Holder {
       try {
         const stub = (await replica.channel()).stub(ControllerService, metadataOf(this.#account));
         const ticket = await stub.dial({ leaseName: id }, { signal });
-        const { end, router } = await join(fleet, ticket, signal);
+        const { end, router } = await join(fleet, ticket);
         using patience = new Scope(signal, 10 * SECOND, fleet.time.clock);
         using _giveUp = onAbort(patience.signal, () => end.cancel());
         if (await ping(end) === undefined) continue;

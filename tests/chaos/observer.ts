@@ -33,7 +33,8 @@ export class Observer {
   readonly tenures = new Map<string, Tenure>();
   ceiling = 0;
   readonly #removals: { what: string; board: string; at: number }[] = [];
-  #listed = 0;
+  readonly #listed = new Set<string>();
+  #playing = false;
 
   constructor(readonly fleet: Fleet, readonly kube: Kube, readonly namespace: string) {}
 
@@ -45,10 +46,12 @@ export class Observer {
       if (!present || pod.metadata.deletionTimestamp) this.#removed(pod);
       this.podChanges.send(pod, present);
     });
-    return this.fleet.until("the observer cannot list", () => this.#listed === 3, signal);
+    return this.fleet.until("the observer cannot list", () => this.#listed.size === 3, signal);
   }
 
+  /** Call it as a seed begins. */
   forget(): void {
+    this.#playing = true;
     this.tenures.clear();
     this.#removals.length = 0;
   }
@@ -72,18 +75,23 @@ export class Observer {
     objects: Map<string, T>,
     judge: (object: T, present: boolean, before: T | undefined) => void,
   ): void {
+    const see = (object: T, present: boolean): void => {
+      const before = objects.get(object.metadata.name);
+      if (present) objects.set(object.metadata.name, object);
+      else objects.delete(object.metadata.name);
+      judge(object, present, before);
+      this.fleet.time.stir();
+    };
     this.fleet.spawn(async (signal) => {
       for await (const change of watch(this.kube.api(kind, this.namespace), {}, signal)) {
-        if (change.type === "SNAPSHOT" && ++this.#listed > 3) {
-          throw new Error(`the observer has missed changes of ${kind.plural}`);
+        if (change.type === "SNAPSHOT") {
+          // The first watch of a new CRD can expire at once, before there is anything to judge.
+          if (this.#playing) throw new Error(`the observer has missed changes of ${kind.plural}`);
+          this.#listed.add(kind.plural);
+          for (const object of change.items) see(object, true);
+        } else if ("object" in change && change.type !== "BOOKMARK") {
+          see(change.object, change.type !== "DELETED");
         }
-        if (!("object" in change) || change.type === "BOOKMARK") continue;
-        const { object } = change;
-        const before = objects.get(object.metadata.name);
-        if (change.type === "DELETED") objects.delete(object.metadata.name);
-        else objects.set(object.metadata.name, object);
-        judge(object, change.type !== "DELETED", before);
-        this.fleet.time.stir();
       }
     });
   }
