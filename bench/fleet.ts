@@ -82,7 +82,7 @@ export const hold: Benchmark = {
     await using offline = followOffline(lab);
     const losses = (): number => boards.reduce((sum, board) => sum + board.losses, 0);
     const before = losses();
-    const rest = await atRest(bench, lab, bench.size(59, 2));
+    const rest = await atRest(bench, lab, bench.size(60, 2));
     return { rollcall: { ...rest, offline: offline.names.size, lost: losses() - before } };
   },
 };

@@ -1,19 +1,22 @@
 /** How fast leases are granted: alone, from a long queue, and many at a time. */
 import assert from "node:assert/strict";
 import { MINUTE, SECOND } from "../lib/base/clock.ts";
+import { ignore } from "../lib/base/errors.ts";
 import { NEVER, Scope, sleep } from "../lib/base/signal.ts";
 import { together } from "../lib/base/tasks.ts";
-import { formatTime } from "../lib/base/time.ts";
-import { Exporter } from "../lib/gen/jumpstarter.ts";
-import { ignore } from "../lib/grpc/http2.ts";
 import { enrol, type TestClient } from "../tests/support/actors.ts";
 import { jmpHome } from "../tests/support/jmp.ts";
 import { eventually } from "../tests/support/wait.ts";
+import { Baseline } from "./baseline.ts";
 import { alternate, type Benchmark, inTurn, repeat, timed } from "./bench.ts";
 import { copyOf } from "./cluster.ts";
 import { median } from "./figures.ts";
 import { type Grant, Grants } from "./grants.ts";
-import { type Lab, LABELS, SELECTOR } from "./lab.ts";
+import { LABELS, SELECTOR } from "./lab.ts";
+
+/** The pause for the writes that trail a release, and the length of an afterLease hook. */
+const TRAIL = 30;
+const HOOK = 200;
 
 export const shell: Benchmark = {
   measures: {
@@ -22,14 +25,19 @@ export const shell: Benchmark = {
       unit: "s",
       ofPeer: { atMost: 0.6 },
     },
+    slowest: { label: "The slowest of those", unit: "s", quantile: 1 },
+    floor: { label: "The same on a local exporter, with no control plane", unit: "s" },
   },
   run: (bench) =>
-    alternate(bench, bench.size(3, 1), async (lab) => {
+    alternate(bench, bench.size(12, 1), async (lab) => {
       const jmp = lab.use(await jmpHome());
       await jmp.addExporter(await enrol(lab, "Exporter", "board", LABELS));
       await jmp.addClient(await enrol(lab, "Client", "dev"));
       jmp.start(["run", "--exporter", "board"]);
-      const args = ["shell", "--client", "dev", "-l", SELECTOR, "--", "j", "power", "read"];
+      const read = async (...target: string[]): Promise<number> => {
+        const args = ["shell", ...target, "--", "j", "power", "read"];
+        return await timed(async () => assert.match(await jmp.ok(args), /voltage/)) / SECOND;
+      };
       const untilFree = (): Promise<void> =>
         eventually(async () => {
           const { status } = await lab.exporters.get("board", NEVER);
@@ -37,9 +45,9 @@ export const shell: Benchmark = {
         });
       await untilFree();
       return async () => {
-        const time = await timed(async () => assert.match(await jmp.ok(args), /voltage/));
+        const time = await read("--client", "dev", "-l", SELECTOR);
         await untilFree();
-        return { time: time / SECOND };
+        return { time, slowest: time, floor: await read("--exporter", "board") };
       };
     }),
 };
@@ -55,14 +63,16 @@ export const grant: Benchmark = {
       ofPeer: { atMost: 1 },
     },
     writes: { label: "CreateLease to granted, median", unit: "bare writes", atMost: 6 },
+    floor: { label: "Create, claim and grant alone, with no controller", unit: "ms" },
+    call: { label: "GetExporter, which rollcall answers from memory", unit: "ms" },
   },
   run: (bench) =>
-    alternate(bench, bench.size(5, 1), async (lab) => {
+    alternate(bench, bench.size(7, 1), async (lab) => {
       const [board] = await lab.boards(1);
       assert.ok(board);
       const client = await lab.client();
       const grants = lab.use(await Grants.follow(lab.leases));
-      const bareWrites = await bareWriter(lab);
+      const baseline = await Baseline.open(lab);
       async function once(): Promise<number> {
         using scope = new Scope(NEVER, MINUTE);
         const began = performance.now();
@@ -71,22 +81,30 @@ export const grant: Benchmark = {
         await board?.until(lease, scope.signal);
         await client.release(lease);
         await board?.until("", scope.signal);
-        await sleep(30, NEVER); // For the writes that trail a release.
+        await sleep(TRAIL, NEVER);
         return time;
       }
-      await repeat(bench.size(10, 1), once);
+      await repeat(bench.size(50, 1), once);
       return async () => {
-        const bare = await bareWrites();
+        const bare = await baseline.bareWrites(30);
         const time = await repeat(bench.size(30, 5), once);
-        return { bare, time, tail: time, writes: median(time) / median(bare) };
+        const floor = await repeat(bench.size(20, 2), () => baseline.grant("create", TRAIL));
+        const call = await repeat(bench.size(20, 2), async () => {
+          await sleep(TRAIL, NEVER);
+          const name = `${client.parent}/exporters/${board.account.name}`;
+          return await timed(() => client.api.getExporter({ name }));
+        });
+        return { bare, time, tail: time, writes: median(time) / median(bare), floor, call };
       };
     }),
 };
 
 export const queue: Benchmark = {
   measures: {
+    bare: { label: "One bare status write", unit: "ms" },
     time: { label: "Available to next grant, 2,000 waiters", unit: "ms" },
     writes: { label: "Available to next grant, 2,000 waiters", unit: "bare writes", atMost: 6 },
+    floor: { label: "Report, claim and grant alone, with no controller", unit: "bare writes" },
   },
   run: (bench) =>
     inTurn(bench, async (lab) => {
@@ -95,7 +113,13 @@ export const queue: Benchmark = {
       board.tidies = false;
       const client = await lab.client();
       const grants = lab.use(await Grants.follow(lab.leases));
-      const bare = median(await (await bareWriter(lab))());
+      const baseline = await Baseline.open(lab);
+      // Before the queue exists, since a controller that is busy with it would slow these too.
+      const floor: number[] = [];
+      const bare = (await repeat(bench.size(20, 1), async () => {
+        floor.push(await baseline.grant("report", HOOK));
+        return await baseline.bareWrites(30);
+      })).flat();
       using scope = new Scope(NEVER, 5 * MINUTE);
       let { lease } = await acquire(client, grants, scope.signal);
       const { id } = await client.create(SELECTOR, {}, "the-waiter");
@@ -114,20 +138,21 @@ export const queue: Benchmark = {
       await sleep(bench.size(5, 1) * SECOND, NEVER);
 
       const time: number[] = [];
-      using span = new Scope(NEVER, bench.size(10, 1) * SECOND);
+      using span = new Scope(NEVER, bench.size(20, 1) * SECOND);
       while (!span.signal.aborted) {
         await board.until(lease, scope.signal);
         await board.report("AFTER_LEASE_HOOK");
         await lab.leases.patch(lease, { spec: { release: true } }, NEVER);
         await board.until("", scope.signal);
-        await sleep(200, NEVER); // The hook.
+        await sleep(HOOK, NEVER);
         const began = performance.now();
         [{ lease }] = await Promise.all([
           grants.next(scope.signal).finally(() => time.push(performance.now() - began)),
           board.report("AVAILABLE"),
         ]);
       }
-      return { time, writes: time.map((taken) => taken / bare) };
+      const inWrites = (times: number[]): number[] => times.map((taken) => taken / median(bare));
+      return { bare, time, writes: inWrites(time), floor: inWrites(floor) };
     }),
 };
 
@@ -194,18 +219,4 @@ async function acquire(client: TestClient, grants: Grants, signal: AbortSignal):
   const id = crypto.randomUUID();
   const [grant] = await Promise.all([grants.next(signal, id), client.create(SELECTOR, {}, id)]);
   return grant;
-}
-
-/** Times status patches of an exporter like the lab's first, where no controller watches. */
-async function bareWriter(lab: Lab): Promise<() => Promise<number[]>> {
-  const exporters = lab.kube.api(Exporter, await lab.cluster.namespace());
-  const { status } = await lab.exporters.get("board-0", NEVER);
-  await exporters.create({ metadata: { name: "bare" } }, NEVER);
-  let seconds = 0;
-  const write = (more = {}): Promise<unknown> => {
-    const lastSeen = formatTime(++seconds * SECOND);
-    return exporters.patchStatus("bare", { status: { ...more, lastSeen } }, NEVER);
-  };
-  await write(status);
-  return () => repeat(30, () => timed(write));
 }

@@ -120,6 +120,6 @@ export const BENCHMARKS: Readonly<Record<string, Benchmark>> = {
   cycles,
   queue,
   fleet,
-  storm,
   hold,
+  storm,
 };

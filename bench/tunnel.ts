@@ -2,16 +2,19 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import net from "node:net";
+import { fileURLToPath } from "node:url";
 import { SECOND, systemClock } from "../lib/base/clock.ts";
+import { ignore } from "../lib/base/errors.ts";
 import { parseAddress } from "../lib/base/listen.ts";
+import { runToEnd } from "../lib/base/process.ts";
 import { NEVER, sleep } from "../lib/base/signal.ts";
 import { TaskGroup } from "../lib/base/tasks.ts";
 import type { DialResponse } from "../lib/gen/proto/jumpstarter.ts";
-import { KIB, MIB } from "../lib/grpc/framing.ts";
-import { ignore } from "../lib/grpc/http2.ts";
-import { enrol, TestExporter, type TunnelEnd } from "../tests/support/actors.ts";
+import { MIB } from "../lib/grpc/framing.ts";
+import { enrol, TestExporter } from "../tests/support/actors.ts";
+import { jmpPython } from "../tests/support/jmp.ts";
 import { eventually } from "../tests/support/wait.ts";
-import { alternate, type Benchmark, timed } from "./bench.ts";
+import { alternate, type Benchmark } from "./bench.ts";
 import type { Samples } from "./figures.ts";
 import { type Lab, LABELS, SELECTOR } from "./lab.ts";
 import { usageOf } from "./proc.ts";
@@ -19,6 +22,7 @@ import type { TypistSetup } from "./typist.ts";
 
 /** Added on each of a tunnel's two legs. */
 const ROUND_TRIP = 40;
+const TRANSFER = fileURLToPath(new URL("transfer.py", import.meta.url));
 
 export const tunnel: Benchmark = {
   measures: {
@@ -37,11 +41,11 @@ export const tunnel: Benchmark = {
     },
   },
   run: (bench) =>
-    alternate(bench, bench.size(3, 1), async (lab) => {
+    alternate(bench, bench.size(5, 1), async (lab) => {
       const dial = await dialler(lab);
       return async () => ({
         ...await nearTransfer(lab, dial, bench.size(1024, 64)),
-        far: await farTransfer(dial, bench.size(192, 16)),
+        far: await farTransfer(dial, bench.size(256, 16)),
       });
     }),
 };
@@ -61,10 +65,12 @@ async function dialler(lab: Lab): Promise<Dialler> {
   await exporter.report("LEASE_READY");
   return {
     ticket: () => eventually(() => client.controller.dial({ leaseName })),
-    async send(ticket, mebibytes) {
-      using from = await client.join(ticket);
-      using to = await exporter.join(ticket);
-      return mebibytes * MIB / 1000 / await timed(() => transfer(from, to, mebibytes * MIB));
+    async send({ routerEndpoint, routerToken }, mebibytes) {
+      const env = { CA: lab.ca, TOKEN: routerToken };
+      const args = [TRANSFER, routerEndpoint, `${mebibytes}`];
+      const { success, stdout, stderr } = await runToEnd(await jmpPython(), args, { env }, NEVER);
+      assert.ok(success, stderr);
+      return mebibytes * MIB / 1e6 / Number(stdout);
     },
   };
 }
@@ -99,24 +105,6 @@ async function farTransfer(dial: Dialler, mebibytes: number): Promise<number> {
   const ticket = await dial.ticket();
   using link = await slowLink(ticket.routerEndpoint, ROUND_TRIP / 2);
   return await dial.send({ ...ticket, routerEndpoint: link.endpoint }, mebibytes);
-}
-
-/** In messages of 64 KiB, as `jmp` sends them. */
-async function transfer(from: TunnelEnd, to: TunnelEnd, bytes: number): Promise<void> {
-  const payload = new Uint8Array(64 * KIB);
-  let received = 0;
-  async function send(): Promise<void> {
-    // One message for each turn of the event loop would measure the sender.
-    for (let sent = 0; sent < bytes; sent += 4 * payload.length) {
-      await Promise.all([1, 2, 3, 4].map(() => from.send({ payload })));
-    }
-    from.end();
-  }
-  async function receive(): Promise<void> {
-    for await (const frame of to.end()) received += frame.payload.length;
-  }
-  await Promise.all([send(), receive()]);
-  assert.equal(received, bytes);
 }
 
 /** A relay that holds every byte back by the delay, in each direction. */

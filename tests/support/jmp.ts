@@ -34,6 +34,11 @@ export interface JmpHome extends AsyncDisposable {
   addExporter(identity: Identity): Promise<string>;
 }
 
+/** The interpreter that has `jmp`'s modules. */
+export async function jmpPython(): Promise<string> {
+  return join(dirname(await Deno.realPath(await tool("jmp"))), "python");
+}
+
 export async function jmpHome(options: { version?: string; env?: Env } = {}): Promise<JmpHome> {
   const program = await (options.version ? jmpVersion(options.version) : tool("jmp"));
   const stack = new AsyncDisposableStack();
