@@ -11,7 +11,9 @@ import { repeat, timed } from "./bench.ts";
 import { Grants } from "./grants.ts";
 import { type Lab, LABELS } from "./lab.ts";
 
-const BOARD = "bare";
+const BOARD = "board";
+/** It has no labels and is never claimed, since either makes a write slower and the unit larger. */
+const PLAIN = "plain";
 const SPEC = { clientRef: { name: "dev" }, duration: "1h", selector: { matchLabels: LABELS } };
 
 export class Baseline {
@@ -24,11 +26,13 @@ export class Baseline {
     readonly board: Exporter,
   ) {}
 
-  /** Its exporter is a copy of the lab's first. */
+  /** Its exporters have the status of the lab's first. */
   static async open(lab: Lab): Promise<Baseline> {
     const namespace = await lab.cluster.namespace();
     const [exporters, leases] = [lab.kube.api(Exporter, namespace), lab.kube.api(Lease, namespace)];
     const { status } = await lab.exporters.get("board-0", NEVER);
+    await exporters.create({ metadata: { name: PLAIN } }, NEVER);
+    await exporters.patchStatus(PLAIN, { status }, NEVER);
     await exporters.create({ metadata: { name: BOARD, labels: LABELS } }, NEVER);
     const board = await exporters.patchStatus(BOARD, { status }, NEVER);
     return new Baseline(exporters, leases, lab.use(await Grants.follow(leases)), board);
@@ -36,7 +40,7 @@ export class Baseline {
 
   /** Times so many status patches, one straight after the other. */
   bareWrites(count: number): Promise<number[]> {
-    return repeat(count, () => timed(() => this.#report()));
+    return repeat(count, () => timed(() => this.#report(PLAIN)));
   }
 
   /**
@@ -50,7 +54,7 @@ export class Baseline {
     const waiting = cause === "report" ? await create() : undefined;
     await sleep(pause, NEVER);
     const time = await timed(async () => {
-      if (waiting) await this.#report();
+      if (waiting) await this.#report(BOARD);
       const lease = waiting ?? await create();
       await exporters.patchStatus(BOARD, { status: claimed(board, lease, {}).fields }, NEVER);
       const { status } = updated(lease, granted(lease, board, Date.now()), Date.now());
@@ -60,8 +64,8 @@ export class Baseline {
     return time;
   }
 
-  #report(): Promise<Exporter> {
+  #report(name: string): Promise<Exporter> {
     const lastSeen = formatTime(++this.#seconds * SECOND);
-    return this.exporters.patchStatus(BOARD, { status: { lastSeen } }, NEVER);
+    return this.exporters.patchStatus(name, { status: { lastSeen } }, NEVER);
   }
 }
