@@ -151,7 +151,8 @@ export const queue: Benchmark = {
           board.report("AVAILABLE"),
         ]);
       }
-      const inWrites = (times: number[]): number[] => times.map((taken) => taken / median(bare));
+      const unit = median(bare);
+      const inWrites = (times: number[]): number[] => times.map((taken) => taken / unit);
       return { bare, time, writes: inWrites(time), floor: inWrites(floor) };
     }),
 };
