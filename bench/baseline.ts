@@ -45,7 +45,7 @@ export class Baseline {
 
   /**
    * After a pause, times the write that sets a grant off, then the claim and the grant, until a
-   * watch shows it. No control plane that claims before it grants can be faster.
+   * watch shows it. rollcall makes these same writes, so it can be no faster.
    */
   async grant(cause: "create" | "report", pause: number): Promise<number> {
     const { exporters, leases, grants, board } = this;
