@@ -12,6 +12,9 @@ import { BENCHMARKS } from "./table.ts";
 
 const SUITE = fileURLToPath(new URL("suite.ts", import.meta.url));
 
+/** Installed first, since the suite may have no network. Helm renders the operator's account. */
+const NEEDED = ["etcd", "kube-apiserver", "kubectl", "helm", "jmp"] as const;
+
 /** Runs the command that follows it in a new network namespace, which has loopback alone. */
 const ISOLATE = [
   ...["unshare", "--net", ...Deno.uid() === 0 ? [] : ["--map-root-user"]],
@@ -25,7 +28,7 @@ async function run(plan: Plan): Promise<number> {
       throw new UserError(`${plan.peer} has no ${name}; name the folder of the Go binaries.`);
     });
   }
-  for (const name of ["etcd", "kube-apiserver", "kubectl", "jmp"] as const) await tool(name);
+  for (const name of NEEDED) await tool(name);
   await using stack = new AsyncDisposableStack();
   // Short, since sockets are made under it.
   const scratch = await Deno.makeTempDir({ prefix: "b" });
