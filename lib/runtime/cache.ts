@@ -7,6 +7,7 @@ import { isConflict, isForbidden, isNotFound, retryAfter } from "../kube/errors.
 import type { Patch } from "../kube/patch.ts";
 import { matches, matchesFields, parseSelector, type Selector } from "../kube/selector.ts";
 import { Store } from "./store.ts";
+import { Turns } from "./turns.ts";
 import { watch, type WatchOptions } from "./watch.ts";
 
 const log = logger("cache");
@@ -29,6 +30,7 @@ export interface CacheOptions extends WatchOptions {
 export class Cache<T extends Resource> extends Store<T> {
   readonly #filled = Promise.withResolvers<void>();
   readonly #selector: Selector;
+  readonly #turns = new Turns<T>();
   #listed = false;
 
   constructor(readonly api: Api<T>, readonly options: CacheOptions = {}) {
@@ -126,7 +128,7 @@ export class Cache<T extends Resource> extends Store<T> {
     else this.bury(object);
   }
 
-  async #patch(
+  #patch(
     verb: "patch" | "patchStatus",
     object: T,
     patch: Patch<Resource>,
@@ -134,8 +136,10 @@ export class Cache<T extends Resource> extends Store<T> {
   ): Promise<T> {
     const { name, namespace, resourceVersion } = object.metadata;
     const body = { ...patch, metadata: { ...patch.metadata, resourceVersion } } as Patch<T>;
-    const request = this.api.in(namespace)[verb](name, body, signal);
-    return this.#fold(await this.#conditional(object, request, signal));
+    return this.#turns.take(object, async () => {
+      const request = this.api.in(namespace)[verb](name, body, signal);
+      return this.#fold(await this.#conditional(object, request, signal));
+    }, signal);
   }
 
   /** Catches up after a refusal, so that the retry does not depend on a watch that may lag. */
