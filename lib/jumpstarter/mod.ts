@@ -51,7 +51,7 @@ export function jumpstarter(runtime: Runtime, flags: JumpstarterFlags): Controll
       await settings.check();
       await together(signal, [
         (signal) => identity.reconcile(signal),
-        (signal) => runScheduler(view, signal),
+        (signal) => runScheduler(view, deps.presence, signal),
         (signal) => runExporters(view, deps.presence, signal),
         (signal) => runPolicies(lab, signal),
         (signal) => runRecords(view, signal),

@@ -235,6 +235,27 @@ Deno.test("a board is handed over only when it is clean", async (t) => {
   });
 });
 
+Deno.test("a board that has heard of the end and has reported is freed in one write", async () => {
+  const faults = new Faults();
+  await using lab = await startLab({ wrapTransport: faults.wrap });
+  const dev = await lab.client();
+  const board = await lab.exporter("board", { board: "mock" }, { serve: false });
+  const { id } = await dev.acquire("board=mock");
+  await eventually(() => assert.equal(board.story.at(-1), id));
+  await board.report("LEASE_READY");
+  const clearsClaim = ({ body }) => body?.includes('"leaseRef":null');
+  // So that the exporter has heard by the time of the write that lands.
+  const refusal = faults.answer(clearsClaim, 500);
+  await dev.release(id);
+  await eventually(() => assert.equal(board.story.at(-1), ""));
+  const { hits } = refusal;
+  await eventually(() => assert.ok(refusal.hits > hits));
+  faults.forget();
+  refusal.end();
+  await lab.exporterStatus(board.name, isFree);
+  assert.deepEqual(faults.requests(({ body }) => body?.includes('"handover"')), []);
+});
+
 Deno.test("the scheduler against a slow or failing API server", async (t) => {
   const faults = new Faults();
   await using lab = await startLab({ wrapTransport: faults.wrap });

@@ -8,6 +8,7 @@ import { granted, type LeaseUpdate, termsOf } from "../model/lease.ts";
 import { ENDED_LABEL } from "../model/names.ts";
 import { stateOf, unclaimed } from "../model/scheduler/claims.ts";
 import type { Step } from "../model/scheduler/steps.ts";
+import type { Presence } from "../replicas/presence.ts";
 import type { LabView } from "../view.ts";
 
 const log = logger("scheduler");
@@ -22,7 +23,7 @@ export class Performer {
   /** Leases whose surroundings were read live. The same step, decided again, is then taken. */
   readonly #confirmed = new WeakSet<Lease>();
 
-  constructor(readonly view: LabView) {}
+  constructor(readonly view: LabView, readonly presence: Presence) {}
 
   async perform(step: Step, signal: AbortSignal): Promise<unknown> {
     const { leases, exporterStatus, clock } = this.view.lab;
@@ -43,8 +44,11 @@ export class Performer {
       case "patch":
         return leases.patch(step.lease, step.patch, signal);
       case "repair":
-      case "unclaim":
         return exporterStatus.write(step.exporter, step.update, signal);
+      case "unclaim": {
+        const update = this.presence.withHandOver(step.exporter, step.update);
+        return exporterStatus.write(step.exporter, update, signal);
+      }
       case "audit":
         return this.#audit(step.exporter, signal);
     }

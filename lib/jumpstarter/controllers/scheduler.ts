@@ -16,6 +16,7 @@ import type { Topic } from "../changes.ts";
 import { isSingleUse } from "../model/exporter.ts";
 import { schedule } from "../model/scheduler/schedule.ts";
 import type { Step } from "../model/scheduler/steps.ts";
+import type { Presence } from "../replicas/presence.ts";
 import type { LabView } from "../view.ts";
 import { Performer } from "./performer.ts";
 
@@ -33,12 +34,16 @@ const CHORES: readonly Step["do"][] = ["explain", "refuse", "patch"];
 const SHARE = 1 / 4;
 const BURST = 100;
 
-export async function runScheduler(view: LabView, signal: AbortSignal): Promise<void> {
+export async function runScheduler(
+  view: LabView,
+  presence: Presence,
+  signal: AbortSignal,
+): Promise<void> {
   const { clock } = view.lab;
   const bell = new Bell();
   const pace = new Pace(SHARE, BURST);
   await using tasks = new TaskGroup(signal);
-  const steps = new StepsUnderWay(view, tasks, bell.ring);
+  const steps = new StepsUnderWay(view, new Performer(view, presence), tasks, bell.ring);
   // A decision follows each step anyway. One in the middle would only keep its next write waiting.
   using _changes = view.subscribe((subject) => steps.isWriting(subject) || bell.ring());
   while (!signal.aborted) {
@@ -60,15 +65,17 @@ export async function runScheduler(view: LabView, signal: AbortSignal): Promise<
 
 /** Keeps two steps off one object, and lets a failing object wait without holding up the rest. */
 class StepsUnderWay {
-  readonly #performer: Performer;
   readonly #busy = new Map<Topic | undefined, "writing" | "resting">();
   readonly #failures = new WeakMap<Resource, number>();
   readonly #assumed = new Map<string, Exporter>();
   readonly #room = { ...LANES };
 
-  constructor(readonly view: LabView, readonly tasks: TaskGroup, readonly replan: () => void) {
-    this.#performer = new Performer(view);
-  }
+  constructor(
+    readonly view: LabView,
+    readonly performer: Performer,
+    readonly tasks: TaskGroup,
+    readonly replan: () => void,
+  ) {}
 
   /** The exporter as the next decision should take it, for as long as it has not changed. */
   assume(exporter: Exporter): Exporter {
@@ -125,7 +132,7 @@ class StepsUnderWay {
     try {
       // It counts as claimed from the moment that is decided, so that caps and bookings hold.
       if (step.do === "grant") assume(step.claim);
-      await this.#performer.perform(step, signal);
+      await this.performer.perform(step, signal);
       return 0;
     } catch (error) {
       signal.throwIfAborted();

@@ -5,6 +5,7 @@ import { sleep } from "../../base/signal.ts";
 import { together } from "../../base/tasks.ts";
 import { formatTime, parseTime } from "../../base/time.ts";
 import type { Exporter } from "../../gen/jumpstarter.ts";
+import { type StatusUpdate, updated } from "../../runtime/conditions.ts";
 import { WorkQueue } from "../../runtime/mod.ts";
 import type { Changes } from "../changes.ts";
 import type { Settings } from "../config/mod.ts";
@@ -74,6 +75,17 @@ export class Presence {
   /** From now on streams end because this replica stops. Their exporters are about to be back. */
   leave(): void {
     this.#leaving = true;
+  }
+
+  /** A claim's end, with no handover mark if our own next write would only clear that again. */
+  withHandOver(exporter: Exporter, unclaim: StatusUpdate<Exporter>): StatusUpdate<Exporter> {
+    const { id, closed } = exporter.status?.connection ?? {};
+    const newest = [...this.#streams.get(exporter.metadata.name)].at(-1);
+    if (!newest?.feed || newest.connection.id !== id || closed) return unclaim;
+    const now = this.lab.clock.now();
+    const marked = updated(exporter, unclaim, now);
+    const { update } = handOver(marked, newest.feed, this.settings.current, now);
+    return { ...update, fields: { ...unclaim.fields, ...update?.fields } };
   }
 
   run(signal: AbortSignal): Promise<void> {
