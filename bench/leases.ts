@@ -198,7 +198,7 @@ export const cycles: Benchmark = {
       const window = bench.size(5, 1);
       await sleep(window * SECOND, NEVER);
       const [before, doneBefore] = [await lab.meter(), done];
-      const rate = await repeat(3, async () => {
+      const rate = await repeat(bench.size(9, 3), async () => {
         const [from, time] = [done, await timed(() => sleep(window * SECOND, NEVER))];
         return (done - from) / time * SECOND;
       });
