@@ -253,7 +253,7 @@ Deno.test("a board that has heard of the end and has reported is freed in one wr
   faults.forget();
   refusal.end();
   await lab.exporterStatus(board.name, isFree);
-  assert.deepEqual(faults.requests(({ body }) => body?.includes('"handover"')), []);
+  assert.deepEqual(faults.writes(({ body }) => body?.includes('"handover"')), []);
 });
 
 Deno.test("the scheduler against a slow or failing API server", async (t) => {

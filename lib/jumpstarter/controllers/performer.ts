@@ -3,7 +3,7 @@ import { counter } from "../../base/metrics.ts";
 import type { Exporter, Lease } from "../../gen/jumpstarter.ts";
 import { isForbidden, isNotFound } from "../../kube/errors.ts";
 import { formatSelector } from "../../kube/selector.ts";
-import { isTrue } from "../../runtime/conditions.ts";
+import { isTrue, type StatusUpdate } from "../../runtime/conditions.ts";
 import { granted, type LeaseUpdate, termsOf } from "../model/lease.ts";
 import { ENDED_LABEL } from "../model/names.ts";
 import { stateOf, unclaimed } from "../model/scheduler/claims.ts";
@@ -45,10 +45,8 @@ export class Performer {
         return leases.patch(step.lease, step.patch, signal);
       case "repair":
         return exporterStatus.write(step.exporter, step.update, signal);
-      case "unclaim": {
-        const update = this.presence.withHandOver(step.exporter, step.update);
-        return exporterStatus.write(step.exporter, update, signal);
-      }
+      case "unclaim":
+        return this.#unclaim(step.exporter, step.update, signal);
       case "audit":
         return this.#audit(step.exporter, signal);
     }
@@ -71,6 +69,15 @@ export class Performer {
     }
   }
 
+  #unclaim(
+    exporter: Exporter,
+    update: StatusUpdate<Exporter>,
+    signal: AbortSignal,
+  ): Promise<Exporter> {
+    const whole = this.presence.withHandOver(exporter, update);
+    return this.view.lab.exporterStatus.write(exporter, whole, signal);
+  }
+
   /** Reads live whatever could have been made a moment ago for this lease. */
   async #catchUp(lease: Lease, signal: AbortSignal): Promise<void> {
     const { lab: { clients, exporters, leases, policies }, pools } = this.view;
@@ -89,11 +96,11 @@ export class Performer {
   }
 
   async #audit(exporter: Exporter, signal: AbortSignal): Promise<unknown> {
-    const { leases, exporterStatus, clock } = this.view.lab;
+    const { leases, clock } = this.view.lab;
     const lease = await leases.refresh(exporter.status?.leaseRef?.name ?? "", signal);
     const state = stateOf(exporter, lease);
     if (!lease || state === "dead" || state === "unknown") {
-      return exporterStatus.write(exporter, unclaimed(exporter, lease, clock.now()), signal);
+      return this.#unclaim(exporter, unclaimed(exporter, lease, clock.now()), signal);
     }
     // Only the status says whether a lease has ended; a stray label must not hide it from us.
     if (lease.metadata.labels?.[ENDED_LABEL] !== undefined) {
