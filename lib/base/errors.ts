@@ -17,5 +17,12 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** Of the failures that `using` has piled up, the first that the user can fix, or else the pile. */
+export function fixableIn(error: unknown): unknown {
+  if (!(error instanceof SuppressedError)) return error;
+  const parts = [error.suppressed, error.error].map(fixableIn);
+  return parts.find((part) => part instanceof UserError) ?? error;
+}
+
 /** For an error that does not matter, as when the `close` that follows says all there is to say. */
 export function ignore(): void {}

@@ -1,6 +1,6 @@
 /** The command line. A command's file only declares it, and loads the rest when it runs. */
 import { Command, CommanderError } from "commander";
-import { UserError } from "../base/errors.ts";
+import { fixableIn, UserError } from "../base/errors.ts";
 import { printable } from "../base/text.ts";
 import { translateGoArguments } from "./compat.ts";
 import { crdsCommand } from "./crds.ts";
@@ -46,7 +46,8 @@ export async function main(given: readonly string[]): Promise<number> {
   try {
     await program.parseAsync([...args], { from: "user" });
     return Deno.exitCode;
-  } catch (error) {
+  } catch (thrown) {
+    const error = fixableIn(thrown);
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
     if (!(error instanceof UserError)) throw error;
     console.error("rollcall: %s", printable(error.message));

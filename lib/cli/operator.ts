@@ -1,5 +1,5 @@
 /** From the flags of `run` to running controllers. */
-import { UserError } from "../base/errors.ts";
+import { fixableIn, UserError } from "../base/errors.ts";
 import { parseBindAddress } from "../base/listen.ts";
 import type { PortFlags } from "../jumpstarter/port.ts";
 import { checkCrds, isServed } from "../kube/discovery.ts";
@@ -60,7 +60,7 @@ async function run(
     using runtime = await openRuntime(flags, embedding, signal);
     await operate(runtime, await build(runtime), options, signal);
   } catch (error) {
-    if (!signal.aborted) throw error;
+    if (!signal.aborted) throw fixableIn(error);
   }
 }
 
