@@ -24,6 +24,16 @@ export async function sleep(
   await promise;
 }
 
+/** The promise's value, or nothing if the signal aborts or the time runs out first. */
+export async function unlessAborted<T>(
+  promise: Promise<T>,
+  signal: AbortSignal,
+  timeout = Infinity,
+): Promise<T | void> {
+  using waiting = new Scope(signal, timeout);
+  return await Promise.race([promise, aborted(waiting.signal)]);
+}
+
 export class TimeoutError extends Error {
   override name = "TimeoutError";
 }

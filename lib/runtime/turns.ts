@@ -1,5 +1,5 @@
 import { SECOND } from "../base/clock.ts";
-import { aborted, Scope } from "../base/signal.ts";
+import { unlessAborted } from "../base/signal.ts";
 import type { Resource } from "../gen/resource.ts";
 import { ApiError } from "../kube/errors.ts";
 
@@ -19,7 +19,7 @@ export class Turns<T extends Resource> {
     const earlier = this.#outdated.get(object);
     let outdated = false;
     const attempt = async (): Promise<T> => {
-      outdated = earlier !== undefined && await isSoonTrue(earlier, signal);
+      outdated = earlier !== undefined && await unlessAborted(earlier, signal, PATIENCE) === true;
       if (outdated) throw new ApiError(409, "Conflict", `${object.kind} ${name} has just changed`);
       const stored = await write();
       outdated = stored.metadata.resourceVersion !== resourceVersion;
@@ -29,9 +29,4 @@ export class Turns<T extends Resource> {
     this.#outdated.set(object, result.then(() => outdated, () => outdated));
     return result;
   }
-}
-
-async function isSoonTrue(answer: Promise<boolean>, signal: AbortSignal): Promise<boolean> {
-  using patience = new Scope(signal, PATIENCE);
-  return await Promise.race([answer, aborted(patience.signal)]) === true;
 }

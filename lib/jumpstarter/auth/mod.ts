@@ -1,5 +1,5 @@
 /** Who is calling, and everything that takes: keys, credentials and the serving certificate. */
-import { aborted, Scope } from "../../base/signal.ts";
+import { type Scope, unlessAborted } from "../../base/signal.ts";
 import { together } from "../../base/tasks.ts";
 import type { Secret } from "../../gen/builtin.ts";
 import type { Client, Exporter } from "../../gen/jumpstarter.ts";
@@ -86,8 +86,7 @@ export class Identity {
 
   /** The leader's work. It may be called before `start`, and then waits for it. */
   async reconcile(signal: AbortSignal): Promise<void> {
-    using waiting = new Scope(signal);
-    await Promise.race([this.#ready.promise, aborted(waiting.signal)]);
+    await unlessAborted(this.#ready.promise, signal);
     if (signal.aborted) return;
     await together(signal, [
       (signal) => this.#started.credentials.reconcile(signal),

@@ -6,7 +6,7 @@ import { type Clock, MINUTE, SECOND } from "../../base/clock.ts";
 import { ensure } from "../../base/collections.ts";
 import { messageOf } from "../../base/errors.ts";
 import { logger } from "../../base/log.ts";
-import { aborted, NEVER, Scope } from "../../base/signal.ts";
+import { NEVER, Scope, unlessAborted } from "../../base/signal.ts";
 import { Code, GrpcError } from "../../grpc/mod.ts";
 import type { Kube } from "../../kube/client.ts";
 import type { Authentication, Claims, Provider } from "../config/config.ts";
@@ -54,8 +54,7 @@ class KeySource {
     if (age >= (needed || this.#failure ? PAUSE : FRESH)) this.#fetching ??= this.#fetch();
     // Nobody waits for an issuer that is known to be down, unless there is no other way.
     if (this.#fetching && (needed || !this.#failure)) {
-      using waiting = new Scope(signal);
-      await Promise.race([this.#fetching, aborted(waiting.signal)]);
+      await unlessAborted(this.#fetching, signal);
       signal.throwIfAborted();
     }
     if (this.#keys && !(renew && this.#failure)) return this.#keys;
